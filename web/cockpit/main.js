@@ -1,0 +1,125 @@
+// Wires the cockpit together: the connection feeds the panels, and the inputs feed the connection.
+
+import { Actions } from "../input/actions.js";
+import { Axes, PERIOD } from "../input/axes.js";
+import { Gamepads } from "../input/gamepad.js";
+import { Keyboard, TOGGLED } from "../input/keyboard.js";
+import { OrbitScope } from "../instruments/orbit-map.js";
+import { showLink, showNotice } from "../lib/alerts.js";
+import { keepAwake } from "../lib/awake.js";
+import { Connection } from "../lib/connection.js";
+import { all, typed } from "../lib/dom.js";
+import { number } from "../lib/math.js";
+import { Timeline } from "../lib/timeline.js";
+import { Gauges } from "./gauges.js";
+import { Header } from "./header.js";
+import { installHelp } from "./help.js";
+import { Levers } from "./levers.js";
+import { Log } from "./log.js";
+import { ORBIT_SIGNALS, showOrbit } from "./orbit.js";
+import { Staging } from "./staging.js";
+import { Switches } from "./switches.js";
+
+/** @import {Frame, Message} from "../lib/types.js" */
+
+const seconds = () => performance.now() / 1000;
+
+/** @type {Frame | undefined} */
+let newest;
+const readings = () => newest?.signals ?? {};
+
+const signals = [Gauges, Header, Levers, Staging, Switches].flatMap((panel) => panel.signals);
+const connection = new Connection(
+  {
+    signals: [...new Set([...signals, ...ORBIT_SIGNALS, ...TOGGLED])],
+    rate: 25,
+    extras: ["markers", "vessels", "stages", "map", "log"],
+  },
+  {
+    open: () => log.clear(),
+    message: receive,
+    state(state) {
+      showLink(state);
+      letGo();
+    },
+  },
+);
+
+installHelp();
+keepAwake();
+const actions = new Actions(connection.send, readings);
+const axes = new Axes(connection.send, () => number(readings()["control.throttle"]) || 0);
+const keyboard = new Keyboard(axes, actions);
+const gamepads = new Gamepads(axes, actions);
+const levers = new Levers(axes);
+const header = new Header(connection.send, actions);
+const switches = new Switches(connection.send, actions);
+const staging = new Staging(actions);
+const gauges = new Gauges();
+const scope = new OrbitScope(typed("map", HTMLCanvasElement));
+const log = new Log();
+const timeline = new Timeline();
+
+/** @param {Message} message */
+function receive(message) {
+  switch (message.type) {
+    case "frame":
+      newest = message;
+      timeline.add(message, seconds());
+      header.show(message);
+      switches.show(message.signals);
+      staging.show(message.signals);
+      showOrbit(message.signals);
+      break;
+    case "vessels":
+      header.showVessels(message.vessels);
+      log.vessels = message.vessels;
+      break;
+    case "stages":
+      staging.showStages(message.stages);
+      break;
+    case "map":
+      scope.set(message.map);
+      break;
+    case "log":
+      log.add(message.log);
+      break;
+    case "error":
+      showNotice(message.error);
+      break;
+  }
+}
+
+function animate() {
+  requestAnimationFrame(animate);
+  const now = seconds();
+  const sample = timeline.sample(now);
+  if (!sample) return;
+  gauges.show(sample);
+  levers.show(sample);
+  scope.show(now);
+}
+animate();
+
+/** No key-up will come once focus or the link is lost, so centre everything now. */
+function letGo() {
+  for (const input of [keyboard, gamepads, levers, axes]) input.release();
+}
+addEventListener("blur", letGo);
+document.addEventListener("visibilitychange", letGo);
+
+let polled = seconds();
+setInterval(() => {
+  const now = seconds();
+  if (connection.state === "live" && document.hasFocus()) gamepads.poll();
+  axes.flush(Math.min(now - polled, 0.1));
+  polled = now;
+}, PERIOD);
+
+// A clicked button must not keep the focus, or Space would press it again instead of staging.
+for (const button of all("button")) {
+  button.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+}

@@ -1,0 +1,48 @@
+// The toggle switches, SAS modes and autopilot. A lamp shows what the vessel reports, never what was clicked.
+
+import { marker } from "../instruments/markers.js";
+import { Surface } from "../instruments/surface.js";
+import { all, byId, setAttribute, setText } from "../lib/dom.js";
+
+/** @import {Actions} from "../input/actions.js" */
+/** @import {Send, Signals} from "../lib/types.js" */
+
+const TOGGLES = all("[data-toggle]").map((button) => ({ button, name: button.dataset.toggle ?? "" }));
+const MODES = all("[data-mode]").map((button) => ({ button, mode: button.dataset.mode ?? "" }));
+
+export class Switches {
+  static signals = [
+    ...TOGGLES.map(({ name }) => name),
+    ...["control.sasMode", "control.pilot", "pilot.phase", "vessel.controllable"],
+  ];
+  #engaged = false;
+
+  /**
+   * @param {Send} send
+   * @param {Actions} actions
+   */
+  constructor(send, actions) {
+    for (const { button, name } of TOGGLES) button.addEventListener("click", () => actions.toggle(name));
+    for (const { button, mode } of MODES) {
+      button.addEventListener("click", () => send({ "control.sas": true, "control.sasMode": mode }));
+      new Surface(/** @type {HTMLCanvasElement} */ (button.firstElementChild)).draw(mode, (pen) => {
+        pen.scale(9.5, 9.5);
+        marker(pen, mode);
+      });
+    }
+    byId("pilot").addEventListener("click", () => send({ "control.pilot": this.#engaged ? "none" : "ascent" }));
+  }
+
+  /** @param {Signals} signals */
+  show(signals) {
+    for (const { button, name } of TOGGLES) setAttribute(button, "aria-pressed", signals[name] === true);
+    for (const { button, mode } of MODES) {
+      setAttribute(button, "aria-pressed", signals["control.sas"] === true && signals["control.sasMode"] === mode);
+    }
+    this.#engaged = (signals["control.pilot"] || "none") !== "none";
+    const idle = signals["vessel.controllable"] ? "Off · manual" : "No control";
+    setAttribute(byId("autopilot"), "data-engaged", this.#engaged);
+    setText(byId("phase"), this.#engaged ? String(signals["pilot.phase"] || signals["control.pilot"]) : idle);
+    setText(byId("pilot"), this.#engaged ? "Release" : "Engage");
+  }
+}
