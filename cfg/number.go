@@ -63,13 +63,14 @@ func (u unit) parse(s string, bits int) (float64, error) {
 	if u.name == "" {
 		return parseFloat(s, bits)
 	}
-	f, err := strconv.ParseFloat(s, 64)
+	_, err := strconv.ParseFloat(s, 64)
 	if u.power != 0 && (err == nil || errors.Is(err, strconv.ErrRange)) {
 		if shifted, ok := shiftExponent(s, u.power); ok {
 			return parseFloat(shifted, bits)
 		}
 	}
-	if f, err = parseFloat(s, 64); err != nil {
+	f, err := parseFloat(s, 64)
+	if err != nil {
 		return 0, err
 	}
 	if u.factor != 0 {
