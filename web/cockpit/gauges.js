@@ -54,7 +54,7 @@ export class Gauges {
 
     const orbital = sample.after.signals["flight.speedMode"] === "orbit";
     const speed = sample.number(orbital ? "orbit.speed" : "flight.surfaceSpeed");
-    setText(byId("speed-mode"), orbital ? "Orbit" : "Surface");
+    setText(byId("speed-mode"), orbital ? "ORBIT m/s" : "SURF m/s");
     setText(byId("speed"), fixed(speed, speed < 1000 ? 1 : 0));
 
     const radar = sample.number("flight.radarAltitude");

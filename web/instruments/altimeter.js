@@ -1,5 +1,5 @@
 import { distance } from "../lib/format.js";
-import { clamp, steps } from "../lib/math.js";
+import { clamp, DEGREE, steps } from "../lib/math.js";
 import { Dial, needle, numerals, recess, ticks } from "./dial.js";
 import { AMBER, GREY, shade, text, WHITE } from "./paint.js";
 
@@ -9,8 +9,8 @@ const DRUMS = 6;
 const DRUM = { width: 13, height: 24, left: -48, y: -23 };
 
 /**
- * The counter's reading and unit, and the metres that one numeral stands for under the long hand.
- * At 10 km, and each tenfold after, the long hand takes over the short one's job, so it never blurs.
+ * The counter's reading and unit, and the metres that one numeral stands for under the hand.
+ * At 10 km, and each tenfold after, the hand takes over the rim pointer's job, so it never blurs.
  * @param {number} metres
  */
 export function altimeterRange(metres) {
@@ -26,7 +26,7 @@ export function altimeterRange(metres) {
 }
 
 /**
- * Altitude in metres: two hands and a drum counter.
+ * Altitude in metres: a hand, a rim pointer that counts its turns, and a drum counter.
  * @param {HTMLCanvasElement} canvas
  */
 export function altimeter(canvas) {
@@ -44,14 +44,23 @@ export function altimeter(canvas) {
       if (Number.isNaN(metres)) return;
       const { count, unit, numeral } = altimeterRange(metres);
       text(pen, `× ${numeral === 1000 ? "1 km" : distance(numeral).replace(".0", "")}`, 0, 39, 11, AMBER);
-      needle(pen, scale(metres / numeral / 10), 52, 5);
+      rimPointer(pen, scale(metres / numeral / 10));
       needle(pen, scale(metres / numeral), 83, 2.6);
-      // Over the hands, unlike the real thing: the counter is the reading that matters.
+      // Over the hand, unlike the real thing: the counter is the reading that matters.
       recess(pen, 0, DRUM.y, 100, DRUM.height + 2);
       text(pen, unit, 40, DRUM.y, unit.length > 1 ? 10.5 : 13, AMBER);
       counter(pen, count, metres <= -0.5);
     },
   );
+}
+
+/** @type {(pen: Pen, angle: number) => void} */
+function rimPointer(pen, angle) {
+  pen.save();
+  pen.rotate(angle * DEGREE);
+  pen.fillStyle = AMBER;
+  pen.fill(new Path2D("M0-73l-7-15h14z"));
+  pen.restore();
 }
 
 /** @type {(pen: Pen, count: number, negative: boolean) => void} */

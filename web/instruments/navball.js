@@ -68,7 +68,7 @@ const compass = (heading) => "NESW"[heading / 90] ?? String(heading);
 
 const LABELS = [
   ...MERIDIANS.map((h) => label(compass(h), 0, h, h % 90 ? 8 : 11)),
-  ...MERIDIANS.flatMap((h) => mirrored([45]).map((p) => label(compass(h), p, h, h % 90 ? 6.5 : 9))),
+  ...MERIDIANS.flatMap((h) => mirrored([45]).map((p) => label(compass(h), p, h, h % 90 ? 6 : 7))),
   ...CARDINALS.flatMap((h) => mirrored([75]).map((p) => label(compass(h), p, h, 7.5))),
 ].map((l) => ({ ...l, plate: true }));
 
