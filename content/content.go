@@ -1,0 +1,10 @@
+// Package content holds Gantry's built-in parts, crafts, star systems and scenarios. They are
+// ordinary files, in the formats that users write.
+package content
+
+import "embed"
+
+// Files has the folders parts, systems, crafts and scenarios.
+//
+//go:embed parts systems crafts scenarios
+var Files embed.FS

@@ -1,0 +1,240 @@
+// Package gamedata turns folders of config files into a catalogue of parts, and craft and scenario
+// files into what the core can build.
+package gamedata
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sim/module"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/suggest"
+)
+
+// Catalog is the built-in content with folders of the user's laid over it. It is for one goroutine at a time.
+type Catalog struct {
+	Library *part.Library
+	// Warnings are faults that loading went on past.
+	Warnings []cfg.Warning
+	// Patches counts the ModuleManager patches that were seen, and not applied.
+	Patches int
+
+	parts map[string]*entry
+	named map[string]map[string]*cfg.Node // CRAFT, SCENARIO and SYSTEM nodes, by kind and lower-case name
+	cubes map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
+	texts map[string]string               // English, by localisation tag
+	layer int
+}
+
+// entry is a part that is compiled when first used, so that a broken one stops only its own crafts.
+type entry struct {
+	node  *cfg.Node
+	layer int
+	def   *part.Def
+	err   error
+}
+
+// Load reads the built-in content and then each folder. A later definition replaces an earlier
+// one of the same name; within one folder the first stands, as in the game.
+func Load(dirs ...string) (*Catalog, error) {
+	c := &Catalog{
+		Library: part.NewLibrary(module.Types()), parts: map[string]*entry{}, cubes: map[string]*cfg.Node{}, texts: map[string]string{},
+		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "SCENARIO": {}, "SYSTEM": {}},
+	}
+	files, err := builtinFiles()
+	if err != nil {
+		return nil, err
+	}
+	c.Add(files...)
+	for _, dir := range dirs {
+		if files, err = ReadDir(dir); err != nil {
+			return nil, err
+		}
+		if len(files) == 0 {
+			c.warn(cfg.Pos{File: dir}, "empty-folder", "there is no .cfg file in this folder")
+		}
+		// The game writes its drag cubes beside GameData, not in it.
+		if database := filepath.Join(dir, "..", "PartDatabase.cfg"); isFile(database) {
+			files = append(files, readFiles([]string{database})...)
+		}
+		c.Add(files...)
+	}
+	return c, nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// Add lays files over the catalogue, as one layer.
+func (c *Catalog) Add(files ...File) {
+	c.layer++
+	resources := map[string]bool{}
+	for _, f := range files {
+		if f.Err != nil {
+			c.warn(cfg.Pos{}, "unreadable", "%v; the file is left out", f.Err)
+			continue
+		}
+		for _, w := range f.Warnings {
+			if strings.HasSuffix(w.Rule, "-brace") {
+				c.Warnings = append(c.Warnings, w)
+			}
+		}
+		if bare(f.Root) {
+			n := *f.Root
+			n.Name, n.Pos.Line = "PART", f.Root.At("name").Line
+			c.addPart(&n)
+			continue
+		}
+		for _, n := range f.Root.Nodes {
+			if n.Name == "RESOURCE_DEFINITION" {
+				if resources[n.Get("name")] {
+					continue
+				}
+				resources[n.Get("name")] = true
+			}
+			c.addNode(n)
+		}
+	}
+}
+
+// bare recognises the oldest form of part file, which has no PART round its contents.
+func bare(root *cfg.Node) bool {
+	return root.Has("name") && root.Child("PART") == nil &&
+		(root.Has("module") || root.Has("mass") || strings.EqualFold(filepath.Base(root.Pos.File), "part.cfg"))
+}
+
+func (c *Catalog) addNode(n *cfg.Node) {
+	switch kind := strings.ToUpper(n.Name); {
+	case n.Name == "PART" && n.Has("url") && !n.Has("name"):
+		url := n.Get("url")
+		c.cubes[craftName(url[strings.LastIndex(url, "/")+1:])] = n.Child("DRAG_CUBE")
+	case n.Name == "PART":
+		c.addPart(n)
+	case n.Name == "Localization":
+		for _, language := range n.Children("en-us") {
+			for _, v := range language.Values {
+				c.texts[v.Key] = v.Text
+			}
+		}
+	case c.named[kind] != nil:
+		c.named[kind][strings.ToLower(foldedValue(n, "name"))] = n
+	case strings.ContainsAny(n.Name, ":[") || strings.IndexAny(n.Name, "@+$!-%&") == 0:
+		c.Patches++
+	default:
+		if err := c.Library.Load(n); err != nil {
+			c.warn(cfg.Pos{}, "bad-definition", "%v; this %s is left out", err, n.Name)
+		}
+	}
+}
+
+func (c *Catalog) addPart(n *cfg.Node) {
+	names := n.All("name")
+	if len(names) == 0 {
+		c.warn(n.Pos, "unnamed-part", "this PART has no name, and is left out")
+		return
+	}
+	key := craftName(names[len(names)-1])
+	if old := c.parts[key]; old != nil && old.layer == c.layer {
+		c.warn(n.Pos, "repeated-part", "the part %q is already defined at %v, which stands", names[0], old.node.Pos)
+		return
+	}
+	c.parts[key] = &entry{node: n, layer: c.layer}
+}
+
+func (c *Catalog) warn(pos cfg.Pos, rule, format string, args ...any) {
+	c.Warnings = append(c.Warnings, cfg.Warning{Pos: pos, Rule: rule, Msg: fmt.Sprintf(format, args...)})
+}
+
+// craftName is a part's name as craft files write it.
+func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
+
+// PartNames lists the parts as their files name them, sorted.
+func (c *Catalog) PartNames() []string {
+	var names []string
+	for _, e := range c.parts {
+		all := e.node.All("name")
+		names = append(names, all[len(all)-1])
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Part returns a part's definition, by its name in either spelling.
+func (c *Catalog) Part(name string) (*part.Def, error) {
+	e := c.parts[craftName(name)]
+	if e == nil {
+		return nil, fmt.Errorf("no part %q%s; load the mod that has it with --gamedata", name, suggest.Hint(name, c.PartNames()))
+	}
+	if e.def == nil && e.err == nil {
+		n := e.node.Clone()
+		c.localise(n)
+		if cube := c.cubes[craftName(name)]; cube != nil && n.Child("DRAG_CUBE") == nil {
+			n.Nodes = append(n.Nodes, cube)
+		}
+		e.def, e.err = part.LoadDef(n, c.Library)
+	}
+	return e.def, e.err
+}
+
+// localise replaces each value that is a known tag by its English text.
+func (c *Catalog) localise(n *cfg.Node) {
+	for i := range n.Values {
+		n.Values[i].Text = c.text(n.Values[i].Text)
+	}
+	for _, child := range n.Nodes {
+		c.localise(child)
+	}
+}
+
+func (c *Catalog) text(s string) string {
+	if strings.HasPrefix(s, "#") {
+		if text, ok := c.texts[s]; ok {
+			return text
+		}
+	}
+	return s
+}
+
+// Names lists the catalogue's nodes of one kind: "CRAFT", "SCENARIO" or "SYSTEM".
+func (c *Catalog) Names(kind string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.named[kind])), func(name string) bool { return name == "" })
+}
+
+// foldedValue and foldedChildren ignore letter case, which Gantry's own formats forgive.
+func foldedValue(n *cfg.Node, key string) string {
+	for _, v := range n.Values {
+		if strings.EqualFold(v.Key, key) {
+			return v.Text
+		}
+	}
+	return ""
+}
+
+func foldedChildren(n *cfg.Node, name string) (found []*cfg.Node) {
+	for _, c := range n.Nodes {
+		if strings.EqualFold(c.Name, name) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// strict loads one of Gantry's own nodes, in which a key that it does not know is a mistake.
+func strict(n *cfg.Node, v any) error {
+	if unknown := cfg.UnknownKeys(n, v); len(unknown) > 0 {
+		return cfg.Errorf(unknown[0].Pos, "%s", unknown[0].Msg)
+	}
+	return cfg.Unmarshal(n, v)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !os.IsNotExist(err)
+}

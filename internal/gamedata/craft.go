@@ -1,0 +1,138 @@
+package gamedata
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/suggest"
+)
+
+// Craft reads a craft: a file in either format, or else the name of one in the catalogue.
+func (c *Catalog) Craft(name string) (*part.Blueprint, error) {
+	if n := c.named["CRAFT"][strings.ToLower(name)]; n != nil && name != "" && !isFile(name) {
+		return c.shortCraft(n)
+	}
+	root, err := c.open(name, "CRAFT")
+	if err != nil {
+		return nil, err
+	}
+	return c.craftIn(root)
+}
+
+// open reads a file that the user named, in place of one of the catalogue's nodes of some kinds.
+func (c *Catalog) open(path string, kinds ...string) (*cfg.Node, error) {
+	if !exists(path) {
+		var names, lists []string
+		for _, kind := range kinds {
+			names = append(names, c.Names(kind)...)
+			lists = append(lists, fmt.Sprintf("the built-in %ss are %s", strings.ToLower(kind), strings.Join(c.Names(kind), ", ")))
+		}
+		return nil, fmt.Errorf("%q is neither a file nor a built-in name%s; %s", path, suggest.Hint(path, names), strings.Join(lists, "; "))
+	}
+	root, warnings, err := cfg.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c.Warnings = append(c.Warnings, warnings...)
+	if !isGameCraft(root) {
+		c.Add(File{Path: path, Root: root}) // it may bring its own parts, resources and bodies
+	}
+	return root, nil
+}
+
+func isGameCraft(root *cfg.Node) bool { return root.Has("ship") || root.Child("PART").Has("part") }
+
+func (c *Catalog) craftIn(root *cfg.Node) (*part.Blueprint, error) {
+	if isGameCraft(root) {
+		return c.gameCraft(root)
+	}
+	if nodes := foldedChildren(root, "CRAFT"); nodes != nil {
+		return c.shortCraft(nodes[0])
+	}
+	file := root.Pos.File
+	switch {
+	case root.Child("GAME") != nil:
+		return nil, fmt.Errorf("%s: this is one of the game's saves, which Gantry does not fly; name a .craft file", file)
+	case root.Child("PART") != nil || bare(root):
+		return nil, fmt.Errorf("%s: this defines parts, not a craft; load it with --gamedata", file)
+	}
+	return nil, fmt.Errorf("%s: expected a craft saved by the game, or a CRAFT node", file)
+}
+
+// mention is a craft's use of a part.
+type mention struct {
+	name string
+	pos  cfg.Pos
+}
+
+// maxListed bounds the names in one error.
+const maxListed = 200
+
+// defsFor finds the parts that a craft uses, and names every missing or broken one in one error.
+func (c *Catalog) defsFor(craft cfg.Pos, uses []mention) ([]*part.Def, error) {
+	if len(uses) == 0 || len(uses) > part.MaxParts {
+		return nil, cfg.Errorf(craft, "a craft needs from 1 to %d PART nodes; this has %d", part.MaxParts, len(uses))
+	}
+	defs, seen := make([]*part.Def, len(uses)), map[string]bool{}
+	var missing []string
+	var errs []error
+	for i, u := range uses {
+		fresh := !seen[u.name]
+		if seen[u.name] = true; c.parts[craftName(u.name)] == nil {
+			if fresh && len(missing) < maxListed {
+				missing = append(missing, fmt.Sprintf("\n  %s (line %d)%s", u.name, u.pos.Line, c.nearPart(u.name, len(missing))))
+			}
+			continue
+		}
+		var err error
+		if defs[i], err = c.Part(u.name); err != nil && fresh {
+			errs = append(errs, fmt.Errorf("%w\n  in the part %q, used at %v", err, u.name, u.pos))
+		}
+	}
+	if missing != nil {
+		slices.Sort(missing)
+		errs = append(errs, fmt.Errorf("%s: missing parts; load the mods that have them with --gamedata:%s", craft.File, strings.Join(missing, "")))
+	}
+	return defs, errors.Join(errs...)
+}
+
+// nearPart suggests names for the first few missing parts only, since each search is slow.
+func (c *Catalog) nearPart(name string, already int) string {
+	if already >= 10 {
+		return ""
+	}
+	return suggest.Hint(name, c.PartNames())
+}
+
+// proven builds the blueprint once, so that every fault in it is found when it is read.
+func proven(b *part.Blueprint) (*part.Blueprint, error) {
+	if b.Name == "" {
+		b.Name = strings.TrimSuffix(filepath.Base(b.Source.File), filepath.Ext(b.Source.File))
+	}
+	a, err := part.Build(b, part.Editor)
+	if err != nil {
+		return nil, err
+	}
+	a.Close()
+	return b, nil
+}
+
+// Unsimulated lists, once each, the modules on these crafts' parts that do nothing in Gantry.
+func Unsimulated(crafts ...*part.Blueprint) []string {
+	var names []string
+	seen := map[*part.Def]bool{}
+	for _, b := range crafts {
+		for i := range b.Parts {
+			if def := b.Parts[i].Def; !seen[def] {
+				seen[def], names = true, append(names, def.Unsimulated()...)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// longestBeat keeps frames coming from a world with a slow tick or a high warp.
+	longestBeat = 20 * time.Millisecond
+	// slice is how long the world may stay locked while it catches up.
+	slice = 2 * time.Millisecond
+	// maxLag is how far behind the clock the world may fall before the lost time is given up.
+	maxLag = 250 * time.Millisecond
+)
+
+// pace keeps the world's time in step with the wall clock, times the warp.
+func (h *Host) pace(ctx context.Context) {
+	period := time.Duration(float64(time.Second) / h.world.Rate)
+	beat := time.NewTicker(max(time.Millisecond, min(period, longestBeat)))
+	defer beat.Stop()
+	last := time.Now()
+	owed := 0.5 // ticks; starting half-way keeps jitter in the beat from doubling or skipping one
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case b := <-h.queue:
+			h.apply(b)
+		case <-beat.C:
+			now := time.Now()
+			owed = h.catchUp(owed, now.Sub(last), now.Add(longestBeat))
+			last = now
+			for range len(h.queue) { // a world that cannot keep up must still hear its commands
+				h.apply(<-h.queue)
+			}
+		}
+	}
+}
+
+// catchUp runs the ticks that elapsed adds to owed, until a deadline, and returns those still owed.
+func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) float64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	w := h.world
+	if w.Paused {
+		return 0.5
+	}
+	perSecond := w.Rate * w.Warp
+	if owed += elapsed.Seconds() * perSecond; owed > maxLag.Seconds()*perSecond+2 {
+		owed = longestBeat.Seconds()*perSecond + 1.5
+		h.late.Add(1)
+	}
+	first, pause := w.Tick, time.Now().Add(slice)
+	for owed >= 1 {
+		before := w.Tick
+		w.Advance(int64(owed))
+		owed -= float64(w.Tick - before)
+		if now := time.Now(); now.After(deadline) {
+			break
+		} else if now.After(pause) {
+			h.mu.Unlock() // let views in
+			pause = now.Add(slice)
+			h.mu.Lock()
+		}
+	}
+	if w.Tick > first {
+		h.ticks.Add(uint64(w.Tick - first))
+		h.publish()
+	}
+	return owed
+}

@@ -1,0 +1,40 @@
+package module
+
+import (
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+// nozzles are where an engine's exhaust leaves. They share its thrust equally.
+type nozzles struct {
+	each     []part.Transform
+	at, push geom.Vec // their mean position, and the unit direction of their thrust
+}
+
+// findNozzles defaults to one at the foot of the part, pushing towards its nose.
+func findNozzles(p *part.Part, name string) nozzles {
+	foot := geom.V(p.Shape.Center.X-p.Shape.Size.X/2, 0, 0)
+	n := nozzles{each: p.Transforms(name, part.Transform{Pos: foot, Forward: geom.V(-1, 0, 0)})}
+	for _, t := range n.each {
+		n.at, n.push = n.at.Along(t.Pos, 1/float64(len(n.each))), n.push.Sub(t.Forward)
+	}
+	n.push = n.push.Unit()
+	return n
+}
+
+// fire applies a thrust in N, bent by the part's gimbal.
+func (n *nozzles) fire(p *part.Part, thrust float64) {
+	each := thrust / float64(len(n.each))
+	for i := range n.each {
+		t := &n.each[i]
+		dir := p.Deflection.Sub(t.Forward)
+		p.AddForce(dir.Scale(each/dir.Len()), t.Pos)
+	}
+	f := p.Flight()
+	p.Thrust += thrust
+	f.Thrust += thrust
+	f.Authority = f.Authority.Along(p.Leverage, thrust)
+}
+
+// exhaust lets a gimbal find the nozzles of any kind of engine.
+func (n *nozzles) exhaust() *nozzles { return n }

@@ -1,0 +1,165 @@
+package motion
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+const (
+	friction    = 0.8
+	skin        = 0.02 // m above the ground within which a corner counts as touching
+	maxContacts = 24   // the deepest are kept
+	maxPasses   = 60
+)
+
+// contact is a corner at the ground. Its vectors are in the assembly's frame.
+type contact struct {
+	arm    geom.Vec // from the centre of mass
+	height float64
+	least  float64 // the least upward speed that it may end with
+	press  float64 // impulse so far, N·s
+	grip   geom.Vec
+}
+
+// contacts solves for the ground's impulses. Impulses, unlike springs, are stable at any tick rate.
+type contacts struct {
+	*Rigid
+	up        geom.Vec
+	vel, spin geom.Vec // relative to the ground
+	depth     float64  // of the deepest corner that holds
+	n         int
+	list      [maxContacts]contact
+}
+
+// touch applies the ground after a tick of free flight that ended at time t.
+func (f *Free) touch(r *Rigid, t, dt float64) {
+	r.Landed = false
+	reach := r.Radius + r.Mass.Center.Len() + skin
+	if r.Altitude-reach > r.Body.Terrain.Top() {
+		return
+	}
+	if clearance := r.Clearance(t); clearance < reach {
+		f.collide(r, clearance, t, dt)
+	}
+}
+
+func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
+	c := contacts{
+		Rigid: r, up: r.Attitude.Unrotate(r.Up), vel: r.Attitude.Unrotate(r.GroundSpeed()),
+		spin: r.Spin.Sub(r.Attitude.Unrotate(geom.V(0, 0, r.Body.Spin))),
+	}
+	for _, p := range r.Parts {
+		c.gather(p, clearance, dt)
+	}
+	if r.Landed = c.n > 0; !r.Landed {
+		f.Still = 0
+		return
+	}
+	vel, spin := c.vel, c.spin
+	c.solve()
+	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)
+
+	// The ground pushed all through the tick, so it also takes back half a tick of travel. Without
+	// that, a vessel that friction should hold would creep.
+	lift := max(0, c.depth-vel.Dot(c.up)*dt/2)
+	r.Pos = r.Pos.Add(r.Attitude.Rotate(vel.Scale(dt/2).Along(c.up, lift)))
+	r.Vel, r.Spin = r.Vel.Add(r.Attitude.Rotate(vel)), r.Spin.Add(spin)
+	r.Attitude = r.Attitude.Along(r.Attitude.Rate(spin), dt/2).Unit()
+	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.MeanMass).Along(vel, 1/dt).Len()
+	r.Sense()
+
+	if f.Still += dt; c.vel.Len() > restSpeed || c.spin.Len() > restSpin || r.pushed() {
+		f.Still = 0
+	} else if f.Still >= restTime {
+		f.Park(r, t)
+	}
+}
+
+// gather adds a part's corners that are at the ground, and destroys it if one hit too fast. A part
+// that is crushed slows the rest by no more than it could bear.
+func (c *contacts) gather(p *part.Part, clearance, dt float64) {
+	if clearance+p.Point(p.Shape.Center).Sub(c.Mass.Center).Dot(c.up) > p.Shape.Size.Len()/2+skin {
+		return
+	}
+	var hardest float64
+	for _, corner := range p.Shape.Corners() {
+		k := contact{arm: p.Point(corner).Sub(c.Mass.Center)}
+		if k.height = clearance + k.arm.Dot(c.up); k.height > skin {
+			continue
+		}
+		fall := -c.velocityAt(k.arm).Dot(c.up)
+		k.least = -max(0, k.height) / dt
+		if fall > p.Def.CrashTolerance && k.height <= 0 {
+			hardest, k.least = max(hardest, fall), p.Def.CrashTolerance-fall
+		} else if fall > p.Def.CrashTolerance {
+			continue // it hits in the next tick, at its full speed
+		} else {
+			c.depth = max(c.depth, -k.height)
+		}
+		c.keep(k)
+	}
+	if hardest > 0 {
+		if c.HasCommander() {
+			c.Notes = append(c.Notes, part.Note{Part: p.ID, Text: fmt.Sprintf("%s hit the ground at %.1f m/s", p.Def.Title, hardest)})
+		}
+		p.Destroy()
+	}
+}
+
+func (c *contacts) keep(k contact) {
+	if c.n < maxContacts {
+		c.list[c.n] = k
+		c.n++
+		return
+	}
+	highest := 0
+	for i := range c.list {
+		if c.list[i].height > c.list[highest].height {
+			highest = i
+		}
+	}
+	if k.height < c.list[highest].height {
+		c.list[highest] = k
+	}
+}
+
+func (c *contacts) velocityAt(arm geom.Vec) geom.Vec { return c.vel.Add(c.spin.Cross(arm)) }
+
+// massAlong is the mass that an impulse along the unit vector dir meets at arm.
+func (c *contacts) massAlong(arm, dir geom.Vec) float64 {
+	lever := arm.Cross(dir)
+	return 1 / (1/c.Mass.Total + lever.Dot(c.Mass.Inverse.Apply(lever)))
+}
+
+func (c *contacts) push(arm, impulse geom.Vec) {
+	c.vel = c.vel.Along(impulse, 1/c.Mass.Total)
+	c.spin = c.spin.Add(c.Mass.Inverse.Apply(arm.Cross(impulse)))
+}
+
+// solve is projected Gauss-Seidel: each corner in turn gets the impulse that it lacks, within what
+// the ground and Coulomb's friction can give, until none lacks any.
+func (c *contacts) solve() {
+	for range maxPasses {
+		var change float64
+		for i := range c.list[:c.n] {
+			k := &c.list[i]
+			press := max(0, k.press+(k.least-c.velocityAt(k.arm).Dot(c.up))*c.massAlong(k.arm, c.up))
+			c.push(k.arm, c.up.Scale(press-k.press))
+
+			slip := c.velocityAt(k.arm).Across(c.up)
+			grip := k.grip.Along(slip, -c.massAlong(k.arm, slip.Unit()))
+			if size := grip.Len(); size > friction*press {
+				grip = grip.Scale(friction * press / size)
+			}
+			c.push(k.arm, grip.Sub(k.grip))
+			change += math.Abs(press-k.press) + grip.Sub(k.grip).Len()
+			k.press, k.grip = press, grip
+		}
+		if change < 1e-7*c.Mass.Total {
+			return
+		}
+	}
+}

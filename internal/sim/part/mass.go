@@ -1,0 +1,73 @@
+package part
+
+import (
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/resource"
+)
+
+// Mass is an assembly's mass and how it is spread, in the assembly's frame.
+type Mass struct {
+	Total   float64 // kg
+	Center  geom.Vec
+	Inertia geom.Sym // kg·m² about Center
+	Inverse geom.Sym
+}
+
+// leastMass stands in for the mass of a weightless part, so that any piece can be integrated, in kg.
+const leastMass = 1e-6
+
+// moments are sums about the assembly's origin.
+type moments struct {
+	mass   float64
+	first  geom.Vec
+	second geom.Sym
+}
+
+// load is the tanks of one part that weigh something.
+type load struct {
+	tanks []resource.Tank
+	at    geom.Vec
+	each  geom.Sym // inertia of each kilogram, about the origin
+}
+
+// massCenter is at the part's origin, as in the game, unless its file moves it.
+func (p *Part) massCenter() geom.Vec { return p.Point(p.Def.MassOffset.Add(p.MassShift)) }
+
+func (a *Assembly) sumMass() {
+	for _, p := range a.Parts {
+		at, dry := p.massCenter(), max(p.DryMass(), leastMass)
+		gyration := p.Shape.gyration()
+		if s := p.Def.shape; s != nil && s.Inertia.X > 0 && s.Inertia.Y > 0 && s.Inertia.Z > 0 {
+			gyration = FromGame(s.Inertia).Scale(1000 / dry)
+		}
+		each, point := geom.Diagonal(gyration, p.Rot), geom.PointInertia(at)
+		each.Accumulate(&point, 1)
+		a.dry.add(dry, at, &each)
+		for _, t := range p.Tanks {
+			if t.Def.Density > 0 && t.Max > 0 {
+				a.loads = append(a.loads, load{p.Tanks, at, each})
+				break
+			}
+		}
+	}
+	a.weigh()
+}
+
+func (m *moments) add(kg float64, at geom.Vec, each *geom.Sym) {
+	m.mass += kg
+	m.first = m.first.Along(at, kg)
+	m.second.Accumulate(each, kg)
+}
+
+func (a *Assembly) weigh() {
+	sum := a.dry
+	for i := range a.loads {
+		l := &a.loads[i]
+		sum.add(tankMass(l.tanks), l.at, &l.each)
+	}
+	m := &a.Mass
+	m.Total, m.Center, m.Inertia = sum.mass, sum.first.Scale(1/sum.mass), sum.second
+	shift := geom.PointInertia(m.Center)
+	m.Inertia.Accumulate(&shift, -sum.mass)
+	m.Inverse = m.Inertia.Inverse()
+}

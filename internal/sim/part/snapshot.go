@@ -1,0 +1,80 @@
+package part
+
+import (
+	"slices"
+
+	"github.com/gantry-sim/gantry/cfg"
+)
+
+// header is the assembly's own state in a snapshot.
+type header struct {
+	Name      string `cfg:"name"`
+	Stage     int    `cfg:"stage" range:"0,1000"`
+	Reference string `cfg:"reference,required"`
+}
+
+// Save writes the assembly, exactly, into n. Parts refer to their definitions by name.
+func (a *Assembly) Save(n *cfg.Node) error {
+	if err := cfg.Marshal(n, &header{a.Name, a.Stage, a.Reference.ID}); err != nil {
+		return err
+	}
+	for _, p := range a.Parts {
+		node := n.AddNode("PART")
+		node.Add("part", p.Def.Name)
+		if err := cfg.Marshal(node, &p.Placement); err != nil {
+			return err
+		}
+		if err := saveTanks(p.Tanks, node); err != nil {
+			return err
+		}
+		for _, m := range p.Modules {
+			if err := m.Common().save(node.AddNode("MODULE")); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Restore rebuilds what Save wrote, from the definitions in defs.
+func Restore(n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, error) {
+	var h header
+	if err := cfg.Unmarshal(n, &h); err != nil {
+		return nil, err
+	}
+	b := &Blueprint{Name: h.Name, Source: n.Pos}
+	for _, node := range n.Children("PART") {
+		pl := Placement{Def: defs[node.Get("part")], Saved: node}
+		if pl.Def == nil {
+			return nil, cfg.Errorf(node.At("part"), "the part %q is not defined", node.Get("part"))
+		}
+		if err := cfg.Unmarshal(node, &pl); err != nil {
+			return nil, err
+		}
+		b.Parts = append(b.Parts, pl)
+	}
+	a, err := assemble(b)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(a.Parts, func(p *Part) bool { return p.ID == h.Reference })
+	if i < 0 {
+		return nil, cfg.Errorf(n.At("reference"), "there is no part %q", h.Reference)
+	}
+	a.Reference, a.Stage = a.Parts[i], h.Stage
+	a.start(state)
+	return a, nil
+}
+
+// Clone returns an independent copy that is not a vessel.
+func (a *Assembly) Clone() (*Assembly, error) {
+	var n cfg.Node
+	if err := a.Save(&n); err != nil {
+		return nil, err
+	}
+	defs := map[string]*Def{}
+	for _, p := range a.Parts {
+		defs[p.Def.Name] = p.Def
+	}
+	return Restore(&n, defs, Editor)
+}

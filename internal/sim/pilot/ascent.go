@@ -1,0 +1,227 @@
+package pilot
+
+import (
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/orbit"
+)
+
+// The phases of an ascent.
+const (
+	countdown   = "countdown"
+	liftOff     = "lift-off"
+	turn        = "gravity turn"
+	coast       = "coast"
+	circularise = "circularise"
+	done        = "done"
+	spent       = "out of propellant"
+)
+
+const (
+	stagePause    = 0.5  // s between presses of the stage button
+	towerHeight   = 60   // m to climb straight up
+	bendingLimit  = 1500 // Pa·rad: dynamic pressure × angle of attack
+	leastLead     = 45   // s to apoapsis, below which the nose is raised
+	airlessTarget = 20000
+)
+
+// Ascent flies any rocket from the ground to a circular orbit.
+type Ascent struct {
+	Altitude  float64 `cfg:"altitude" range:"0,1e10"`  // of the orbit, in m; 0 picks one just above the air
+	Heading   float64 `cfg:"heading" range:"-360,360"` // of the launch, in degrees
+	Countdown float64 `cfg:"countdown" range:"0,1e6"`  // s
+
+	Phase string   `cfg:"phase"`
+	Plane geom.Vec `cfg:"plane"` // the normal of the wanted orbit
+	Floor float64  `cfg:"floor"` // the altitude of lift-off
+	Pause float64  `cfg:"pause"` // s until it may stage again
+	control.Steering
+}
+
+func newAscent() Pilot { return &Ascent{Heading: 90, Phase: countdown} }
+
+// guide is the flight as guidance sees it, in the plane of the ascent.
+type guide struct {
+	*Sense
+	forward  geom.Vec // level, down range
+	climb    float64  // m/s
+	sag      float64  // gravity less the centrifugal share, m/s²
+	accel    float64  // at full throttle, m/s²
+	apoapsis float64  // altitude
+	target   float64
+	conic    orbit.Conic
+	pressure float64 // dynamic pressure, Pa
+}
+
+// Fly implements Pilot.
+func (a *Ascent) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
+	if a.Phase == countdown {
+		if a.Countdown = max(0, a.Countdown-dt); a.Countdown > dt/2 {
+			return Outcome{Phase: a.Phase}
+		}
+		a.begin(s, c)
+	}
+	var g guide
+	a.survey(&g, s)
+	nose, throttle := a.aim(&g)
+	stage, stranded := a.stage(s, dt)
+	if stranded && throttle > 0 {
+		a.Phase = spent
+	}
+	if a.Phase == done || a.Phase == spent {
+		c.Throttle, c.Turn, c.Hold = 0, geom.Vec{}, control.Stability
+		if c.Groups |= control.SAS; s.Assembly.SASLevel >= control.Prograde.Level() {
+			c.Hold = control.Prograde
+		}
+		return Outcome{Phase: a.Phase, Release: true}
+	}
+	c.Throttle, c.Turn = throttle, geom.Vec{}
+	if !s.Assembly.Flight.Landed {
+		miss := control.Aim(s.Attitude.Unrotate(nose))
+		if right := s.Attitude.Unrotate(a.Plane.Neg()); a.Phase != liftOff {
+			miss.X = geom.Clamp(math.Atan2(right.Z, right.Y), -0.1, 0.1) // a slow roll disturbs the aim little
+		}
+		c.Turn = a.Steer(miss, &s.Plant, dt)
+	}
+	return Outcome{Phase: a.Phase, Stage: stage}
+}
+
+// begin fixes the plane. A vessel that is already under way keeps the one that it is in.
+func (a *Ascent) begin(s *Sense, c *control.Controls) {
+	c.Groups &^= control.SAS
+	north, east := body.Compass(s.Up)
+	sin, cos := math.Sincos(a.Heading * geom.Degree)
+	a.Phase, a.Floor, a.Plane = liftOff, s.Altitude, s.Up.Cross(north.Scale(cos).Along(east, sin))
+	if !s.Assembly.Flight.Landed {
+		a.Phase, a.Floor = turn, 0
+		if s.Airspeed.Across(s.Up).Len() > 200 {
+			a.Plane = s.Up.Cross(s.Vel).Unit()
+		}
+	}
+}
+
+func (a *Ascent) survey(g *guide, s *Sense) {
+	r := s.Pos.Len()
+	g.Sense, g.conic, g.target = s, orbit.Through(s.State, s.Body.Mu), a.Altitude
+	g.forward, g.climb = a.Plane.Cross(s.Up).Unit(), s.Vel.Dot(s.Up)
+	g.sag = (s.Body.Mu/r - s.Vel.Dot(s.Vel) + g.climb*g.climb) / r
+	g.apoapsis, g.pressure = g.conic.Apoapsis()-s.Body.Radius, s.Assembly.Flight.DynamicPressure()
+	if g.target == 0 {
+		g.target = max(airlessTarget, s.Body.AirDepth()*8/7)
+	}
+	g.accel = max(s.Assembly.FullThrust()/s.Assembly.Mass.Total, 1e-6)
+}
+
+// aim moves through the phases, and returns where to point and how hard to burn.
+func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
+	if a.Phase == liftOff {
+		if g.Altitude < a.Floor+towerHeight || g.Body.Air != nil && g.climb < 40 {
+			return g.Up, 1
+		}
+		a.Phase = turn
+	}
+	if a.Phase == turn {
+		if g.apoapsis < g.target {
+			return g.pitched(a.turnPitch(g)), g.trim()
+		}
+		a.Phase = coast
+	}
+	gain, burnTime := g.toGain()
+	if a.Phase == coast {
+		if g.climb > max(g.sag*burnTime/2, 0.5) {
+			return g.drift(gain)
+		}
+		a.Phase = circularise
+	}
+	need := gain.Len()
+	nose = gain.Scale(1 / need)
+	aligned := g.Attitude.Unrotate(nose).X
+	if need < 0.1 || need < 2 && aligned < 0.9 {
+		if a.Phase = done; g.conic.Periapsis()-g.Body.Radius < g.Body.AirDepth() && g.apoapsis < g.target {
+			a.Phase = turn
+		}
+		return g.forward, 0
+	}
+	if nose.Dot(g.Up) > math.Sqrt2/2 && need > 50 { // steeper than this, a weak engine would never gain speed
+		nose = g.pitched(math.Pi / 4)
+	}
+	// Off target, a trickle of thrust gives a gimbal something to steer with.
+	return nose, min(geom.Clamp(need/(1.5*g.accel), 0.005, 1), geom.Clamp((aligned-0.9)*15, 0.05, 1))
+}
+
+// turnPitch is the angle above the horizon to hold until the apoapsis is high enough.
+func (a *Ascent) turnPitch(g *guide) float64 {
+	height := max(0, g.Altitude-a.Floor-towerHeight)
+	if g.Body.Air == nil {
+		wanted := min(100, 20+height/50)
+		return math.Asin(geom.Clamp((g.sag+(wanted-g.climb)/5)/g.accel, 0, 1))
+	}
+	pitch := math.Pi / 2 * (1 - math.Sqrt(min(1, height/(0.75*g.Body.Air.Depth))))
+	if g.sag > 0 {
+		pitch = max(pitch, geom.Clamp(1-g.climb/g.sag/leastLead, 0, 1)*math.Pi/3)
+	}
+	if limit := bendingLimit / g.pressure; limit < math.Pi/2 {
+		path := math.Atan2(g.Airspeed.Dot(g.Up), g.Airspeed.Dot(g.forward))
+		pitch = geom.Clamp(pitch, path-limit, path+limit)
+	}
+	return pitch
+}
+
+func (g *guide) pitched(angle float64) geom.Vec {
+	sin, cos := math.Sincos(angle)
+	return g.forward.Scale(cos).Along(g.Up, sin)
+}
+
+// trim eases the throttle over the last half second before the apoapsis reaches the target.
+func (g *guide) trim() float64 {
+	rise := 4 * g.Vel.Len() * g.accel / (g.Body.Mu * g.conic.Alpha * g.conic.Alpha) // m/s
+	return geom.Clamp((g.target-g.apoapsis)/(0.5*rise), 0.03, 1)
+}
+
+// toGain is the velocity that a circular orbit still needs, with what gravity will take during the
+// burn, and about how long that burn is.
+func (g *guide) toGain() (gain geom.Vec, seconds float64) {
+	level := g.Vel.Across(g.Up)
+	short := math.Sqrt(g.Body.Mu/g.Pos.Len()) - level.Len()
+	seconds = min(math.Abs(short)/g.accel, 600)
+	return level.Unit().Scale(short).Along(g.Up, g.sag*seconds/2-g.climb), seconds
+}
+
+// drift flies the coast: along the airflow while it matters, making good what drag takes.
+func (g *guide) drift(gain geom.Vec) (nose geom.Vec, throttle float64) {
+	if g.Altitude >= g.Body.AirDepth() {
+		return gain.Across(g.Up).Unit(), 0
+	}
+	if nose = g.Vel.Unit(); g.pressure > 100 {
+		nose = g.Airspeed.Unit()
+	}
+	if g.apoapsis < g.target*0.995 || g.pressure > 100 && g.Attitude.Unrotate(nose).X < 0.99 {
+		throttle = 0.1
+	}
+	return nose, throttle
+}
+
+// stage follows the staging rule, but spares the stages after the last engine, such as a capsule's
+// decoupler and parachute. stranded says that nothing burns and nothing is left to light.
+func (a *Ascent) stage(s *Sense, dt float64) (press, stranded bool) {
+	if a.Pause = max(0, a.Pause-dt); a.Pause > 0 {
+		return false, false
+	}
+	due, burning := s.Assembly.StageIsDue(), s.Assembly.Burning()
+	if !burning {
+		for _, e := range s.Assembly.Propulsors {
+			if stage := e.Common().Part.Stage; stage >= 0 && stage < s.Assembly.Stage && due {
+				a.Pause = stagePause
+				return true, false
+			}
+		}
+		return false, true
+	}
+	if due {
+		a.Pause = stagePause
+	}
+	return due, false
+}

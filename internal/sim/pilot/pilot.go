@@ -1,0 +1,53 @@
+// Package pilot has the built-in autopilots. They read the vessel, and act only through its controls.
+package pilot
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/orbit"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+// Pilot flies a vessel. Its settings and all its state are fields with cfg tags.
+type Pilot interface {
+	// Fly sets the controls for the coming tick.
+	Fly(s *Sense, c *control.Controls, dt float64) Outcome
+}
+
+// Outcome is what a pilot has to say beyond the levers.
+type Outcome struct {
+	Phase   string
+	Stage   bool // press the stage button
+	Release bool // it has finished, well or badly
+}
+
+// Sense is what a pilot may read. Its vectors are in the body's inertial frame.
+type Sense struct {
+	orbit.State
+	Attitude geom.Quat
+	Body     *body.Body
+	Up       geom.Vec
+	Altitude float64
+	Airspeed geom.Vec
+	Plant    control.Plant
+	Assembly *part.Assembly // not to be changed
+}
+
+var pilots = map[string]func() Pilot{"ascent": newAscent}
+
+// Names lists the autopilots.
+func Names() []string { return slices.Sorted(maps.Keys(pilots)) }
+
+// New makes an autopilot with its default settings.
+func New(name string) (Pilot, error) {
+	if maker := pilots[name]; maker != nil {
+		return maker(), nil
+	}
+	return nil, fmt.Errorf("no autopilot %q; there is: %s", name, strings.Join(Names(), ", "))
+}

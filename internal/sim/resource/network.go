@@ -1,0 +1,218 @@
+package resource
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Node is a part, as flow sees it.
+type Node struct {
+	Tanks     []Tank
+	Taps      []*Tap
+	Crossfeed bool
+	Priority  int // higher drains first
+	Leaves    int // the stage in which it is dropped, or −1
+}
+
+// passes reports whether a resource may flow through the node.
+func (n *Node) passes(d *Def) bool {
+	return n.Crossfeed || slices.ContainsFunc(n.Tanks, func(t Tank) bool { return t.Def == d && t.Max == 0 })
+}
+
+// Link joins two nodes, by index. Along a fuel line, flow goes only from From to To.
+type Link struct{ From, To int }
+
+// Network connects the taps of an assembly to its tanks. Build a new one when a joint, a priority,
+// a lock or an amount is changed from outside.
+type Network struct {
+	nodes         []Node
+	joints, lines []Link
+	pools         []*pool
+	plans         map[*Def]*plan
+}
+
+// poolKey holds all that any request could tell two tanks apart by.
+type poolKey struct {
+	region   int // of crossfeed
+	priority int
+	leaves   int
+	owner    int // the node, if its own taps single the tank out; else −1
+}
+
+// plan is the part of a network that serves one resource.
+type plan struct {
+	pools   []*pool
+	regions []int // by node: the lowest node that crossfeed joins it to; nil if no tap asks
+	feeds   map[feedKey][][]*pool
+}
+
+type feedKey struct {
+	mode FlowMode
+	from int
+}
+
+// NewNetwork pools the nodes' tanks and connects their taps.
+func NewNetwork(nodes []Node, joints, lines []Link) *Network {
+	n := &Network{nodes: nodes, joints: joints, lines: lines, plans: map[*Def]*plan{}}
+	for i := range nodes {
+		for _, t := range nodes[i].Taps {
+			if p := n.plan(t.Def); t.Mode == Stack && p.regions == nil {
+				p.regions = n.regions(t.Def)
+			}
+		}
+	}
+	n.poolTanks()
+	for i := range nodes {
+		for _, t := range nodes[i].Taps {
+			n.Connect(i, t)
+		}
+	}
+	return n
+}
+
+func (n *Network) plan(d *Def) *plan {
+	p := n.plans[d]
+	if p == nil {
+		p = &plan{feeds: map[feedKey][][]*pool{}}
+		if d.Flow == Stack {
+			p.regions = n.regions(d)
+		}
+		n.plans[d] = p
+	}
+	return p
+}
+
+// regions labels the sets of nodes that a resource flows freely among, by union-find.
+func (n *Network) regions(d *Def) []int {
+	region := make([]int, len(n.nodes))
+	for i := range region {
+		region[i] = i
+	}
+	find := func(i int) int {
+		for region[i] != i {
+			region[i] = region[region[i]]
+			i = region[i]
+		}
+		return i
+	}
+	for _, j := range n.joints {
+		if n.nodes[j.From].passes(d) && n.nodes[j.To].passes(d) {
+			a, b := find(j.From), find(j.To)
+			region[max(a, b)] = min(a, b)
+		}
+	}
+	for i := range region {
+		region[i] = find(i)
+	}
+	return region
+}
+
+func (n *Network) poolTanks() {
+	type identity struct {
+		def *Def
+		poolKey
+	}
+	index := map[identity]*pool{}
+	for i := range n.nodes {
+		node := &n.nodes[i]
+		for k := range node.Tanks {
+			t := &node.Tanks[k]
+			if t.Locked || t.Max == 0 {
+				continue
+			}
+			plan := n.plan(t.Def)
+			id := identity{t.Def, poolKey{priority: node.Priority, leaves: node.Leaves, owner: -1}}
+			if plan.regions != nil {
+				id.region = plan.regions[i]
+			}
+			if t.Def.Flow == Own || slices.ContainsFunc(node.Taps, func(tap *Tap) bool { return tap.Def == t.Def && tap.Mode == Own }) {
+				id.owner = i
+			}
+			if index[id] == nil {
+				index[id] = &pool{def: t.Def, key: id.poolKey}
+				plan.pools, n.pools = append(plan.pools, index[id]), append(n.pools, index[id])
+			}
+			index[id].tanks = append(index[id].tanks, t)
+		}
+	}
+	for _, p := range n.pools {
+		p.sum()
+	}
+}
+
+// Connect attaches a tap at a node. A tap that NewNetwork was not given must use its resource's
+// own flow mode, since the pools were divided only as finely as the known taps need.
+func (n *Network) Connect(node int, t *Tap) {
+	plan := n.plan(t.Def)
+	key := feedKey{mode: t.Mode}
+	switch t.Mode {
+	case Own:
+		key.from = node
+	case Stack:
+		key.from = plan.regions[node]
+	default:
+	}
+	tiers, ok := plan.feeds[key]
+	if !ok {
+		tiers = rank(n.reach(plan, node, t), t.Mode)
+		plan.feeds[key] = tiers
+	}
+	t.tiers = tiers
+}
+
+func (n *Network) reach(plan *plan, node int, t *Tap) []*pool {
+	keep := func(*pool) bool { return true }
+	switch t.Mode {
+	case Own:
+		keep = func(p *pool) bool { return p.key.owner == node }
+	case Stack:
+		reached := n.upstream(plan, node, t.Def)
+		keep = func(p *pool) bool { return reached[p.key.region] }
+	default:
+	}
+	var pools []*pool
+	for _, p := range plan.pools {
+		if keep(p) {
+			pools = append(pools, p)
+		}
+	}
+	return pools
+}
+
+// upstream returns the regions that feed a node. A node that blocks flow through itself still
+// draws from its neighbours.
+func (n *Network) upstream(plan *plan, node int, d *Def) map[int]bool {
+	reached := map[int]bool{plan.regions[node]: true}
+	if !n.nodes[node].passes(d) {
+		for _, j := range n.joints {
+			if other := j.From + j.To - node; (j.From == node || j.To == node) && n.nodes[other].passes(d) {
+				reached[plan.regions[other]] = true
+			}
+		}
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, l := range n.lines {
+			if from := plan.regions[l.From]; reached[plan.regions[l.To]] && !reached[from] {
+				reached[from], grew = true, true
+			}
+		}
+	}
+	return reached
+}
+
+// rank groups pools into tiers of equal priority, highest first.
+func rank(pools []*pool, mode FlowMode) (tiers [][]*pool) {
+	if mode == All && len(pools) > 0 {
+		return [][]*pool{pools}
+	}
+	slices.SortStableFunc(pools, func(a, b *pool) int { return cmp.Compare(b.key.priority, a.key.priority) })
+	for len(pools) > 0 {
+		k := 1
+		for k < len(pools) && pools[k].key.priority == pools[0].key.priority {
+			k++
+		}
+		tiers, pools = append(tiers, pools[:k]), pools[k:]
+	}
+	return tiers
+}

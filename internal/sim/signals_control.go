@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/pilot"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+)
+
+// noPilot is the value of control.pilot while people fly.
+const noPilot = "none"
+
+// lever is a control that takes the vessel from the autopilot. sign flips it against the core's axis.
+func lever(name, help string, sign float64, at func(*control.Controls) *float64) *Signal {
+	s := number(name, "", help, func(v *Vessel) float64 { return sign * *at(&v.Controls) })
+	return s.within(-1, 1).settable(func(v *Vessel, value signal.Value) {
+		v.takeOver()
+		*at(&v.Controls) = sign * value.Num
+	})
+}
+
+func group(name, help string, g control.Groups) *Signal {
+	s := flag(name, help, func(v *Vessel) bool { return v.Controls.Groups.Has(g) })
+	return s.settable(func(v *Vessel, value signal.Value) {
+		if g == control.SAS {
+			v.takeOver()
+		}
+		if value.True() != v.Controls.Groups.Has(g) {
+			v.Controls.Groups ^= g
+			v.switched(g)
+		}
+	})
+}
+
+func holdNamed(name string) control.Hold { return control.Hold(slices.Index(control.HoldNames, name)) }
+
+func controlSignals() []*Signal {
+	list := []*Signal{
+		lever("control.throttle", "", 1, func(c *control.Controls) *float64 { return &c.Throttle }).within(0, 1),
+		lever("control.pitch", "nose up is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.Y }),
+		lever("control.roll", "right wing down is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.X }),
+		lever("control.yaw", "nose right is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.Z }),
+		lever("control.forward", "translation by RCS", 1, func(c *control.Controls) *float64 { return &c.Shift.X }),
+		lever("control.right", "translation by RCS", 1, func(c *control.Controls) *float64 { return &c.Shift.Y }),
+		lever("control.up", "translation by RCS", -1, func(c *control.Controls) *float64 { return &c.Shift.Z }),
+		group("control.sas", "holds the attitude, on a vessel with a ModuleSAS", control.SAS),
+		text("control.sasMode", "what SAS points at", func(v *Vessel) string { return v.Controls.Hold.String() }).
+			oneOf(control.HoldNames...).guarded(checkHold).
+			settable(func(v *Vessel, value signal.Value) {
+				v.takeOver()
+				v.Controls.Hold = holdNamed(value.Text)
+			}),
+		group("control.rcs", "", control.RCS),
+		group("control.gear", "true is down", control.Gear),
+		group("control.brakes", "", control.Brakes),
+		group("control.lights", "", control.Light),
+		group("control.abort", "", control.Abort),
+		event("control.stage", "fires the next stage", (*Vessel).stage).guarded(needsControl),
+		text("control.pilot", "the autopilot that has the controls", func(v *Vessel) string { return cmp.Or(v.PilotName, noPilot) }).
+			oneOf(append(pilot.Names(), noPilot)...).guarded(checkPilot).
+			settable(func(v *Vessel, value signal.Value) {
+				if value.Text != v.PilotName {
+					_ = v.engage(value.Text, nil) // checkPilot has passed
+				}
+			}),
+		text("pilot.phase", "what the autopilot is doing, or how it ended", func(v *Vessel) string { return v.Phase }),
+		number("sim.warp", "", "simulated seconds per real second", func(v *Vessel) float64 { return v.world.Warp }).
+			within(1, MaxWarp).settable(func(v *Vessel, value signal.Value) { v.world.Warp = value.Num }),
+		flag("sim.paused", "stops the clock of a served world", func(v *Vessel) bool { return v.world.Paused }).
+			settable(func(v *Vessel, value signal.Value) { v.world.Paused = value.True() }),
+	}
+	for i := range control.Customs {
+		list = append(list, group(fmt.Sprintf("control.custom%02d", i+1), "an action group; each change fires it", control.Custom01<<i))
+	}
+	return list
+}
+
+func checkHold(v *Vessel, value signal.Value) error {
+	if need := holdNamed(value.Text).Level(); need > max(0, v.SASLevel) {
+		return fmt.Errorf("%s needs a ModuleSAS with SASServiceLevel %d, which %s lacks", value.Text, need, v.Name)
+	}
+	return nil
+}
+
+func checkPilot(v *Vessel, value signal.Value) error {
+	if value.Text == noPilot {
+		return nil
+	}
+	return needsControl(v, value)
+}

@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+// stage presses the stage button.
+func (v *Vessel) stage() {
+	if v.FireStage() {
+		v.logf("Stage %d", v.Stage)
+	}
+}
+
+// split carries out a vessel's broken joints and destroyed parts. Every piece goes on with the
+// motion that it had as part of the whole, plus its decouplers' push, so momentum is conserved.
+func (w *World) split(v *Vessel) {
+	whole, center, before := v.Rigid, v.Mass.Center, v.Parts
+	pieces := v.Separate()
+	for _, p := range before {
+		if p.Assembly == nil {
+			delete(w.parts, p.ID)
+		}
+	}
+	if pieces == nil {
+		v.Flight.Output, v.pilot, v.PilotName = part.Output{}, nil, ""
+		if !v.Debris {
+			v.logf("%s is destroyed", v.Name)
+		}
+		return
+	}
+	old := v.motion
+	for i, piece := range pieces {
+		to := v
+		if i > 0 {
+			to = w.newPiece(v, piece.Assembly)
+		}
+		to.Rigid = whole.Piece(center, &piece)
+		to.motion, to.Calm, to.SAS, to.sun = old.Fork(&to.Rigid, w.Time()), false, control.Assist{}, sunlight{}
+		if i > 0 {
+			w.enter(to)
+		}
+	}
+}
+
+func (w *World) newPiece(from *Vessel, a *part.Assembly) *Vessel {
+	v := &Vessel{}
+	base, _, _ := strings.Cut(from.ID, "~")
+	for v.ID == "" || w.byID[v.ID] != nil {
+		w.Pieces++
+		v.ID = base + "~" + strconv.Itoa(w.Pieces)
+	}
+	v.Controls, v.Debris = control.Controls{Throttle: from.Controls.Throttle, Groups: from.Controls.Groups &^ control.SAS}, !a.HasCommander()
+	suffix := " probe"
+	if v.Debris {
+		suffix = " debris"
+	}
+	a.Name = strings.TrimSuffix(strings.TrimSuffix(a.Name, " debris"), " probe") + suffix
+	return v
+}

@@ -1,0 +1,212 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/motion"
+	"github.com/gantry-sim/gantry/internal/sim/orbit"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/pilot"
+)
+
+// Vessel is an assembly that moves.
+type Vessel struct {
+	motion.Rigid
+	vesselState
+
+	world   *World
+	motion  motion.Motion
+	pilot   pilot.Pilot // nil while people fly it
+	sense   pilot.Sense
+	pressed bool // the pilot pressed the stage button during this tick
+	sun     sunlight
+}
+
+// vesselState is what a snapshot keeps of a vessel, besides its parts, motion and pilot.
+type vesselState struct {
+	ID        string           `cfg:"id,required"`
+	Debris    bool             `cfg:"debris"`    // it split off with no command module
+	Prelaunch bool             `cfg:"prelaunch"` // it has not yet left its site
+	Calm      bool             `cfg:"calm"`      // nothing has pushed or commanded it for a tick
+	PilotName string           `cfg:"pilot"`
+	Phase     string           `cfg:"phase"`
+	Controls  control.Controls `cfg:"CONTROLS"`
+	SAS       control.Assist   `cfg:"SAS"`
+}
+
+// Destroyed reports whether no part is left.
+func (v *Vessel) Destroyed() bool { return len(v.Parts) == 0 }
+
+// step is one tick of one vessel.
+func (v *Vessel) step(t, dt float64) {
+	if v.Destroyed() {
+		return
+	}
+	v.brief(dt)
+	v.steer(dt)
+	v.work(dt)
+	from := v.Body
+	v.motion.Advance(&v.Rigid, t, dt)
+	v.review(from)
+}
+
+// brief tells the modules their surroundings. They hold one value through a tick, so they get the
+// air of its middle.
+func (v *Vessel) brief(dt float64) {
+	f := &v.Flight
+	f.Air, f.Landed, f.Mach = v.Air, v.Landed, 0
+	f.Airspeed = v.Attitude.Unrotate(v.Airspeed)
+	if f.Oxygen = false; v.Air.Density > 0 {
+		f.Air, f.Oxygen = v.Body.Air.Sample(v.Altitude+v.Vel.Dot(v.Up)*dt/2), v.Body.Air.Oxygen
+		f.Mach = f.Airspeed.Len() / v.Air.SpeedOfSound
+	}
+}
+
+// steer turns the controls into the modules' input, through the pilot and SAS.
+func (v *Vessel) steer(dt float64) {
+	in := &v.Flight.Input
+	if !v.Controllable() {
+		in.Turn, in.Shift = geom.Vec{}, geom.Vec{}
+		return
+	}
+	m := &v.Mass.Inertia
+	v.sense.Plant = control.Plant{Spin: v.Spin, Inertia: geom.V(m.XX, m.YY, m.ZZ), Authority: v.Flight.Authority, Upset: v.Upset}
+	if v.pilot != nil {
+		v.autopilot(dt)
+	}
+	*in = v.Controls
+	if !in.Groups.Has(control.SAS) || v.SASLevel < 0 || v.Landed {
+		v.SAS = control.Assist{}
+		return
+	}
+	var aim geom.Vec
+	if in.Hold.Level() <= v.SASLevel {
+		aim = in.Hold.Direction(v.navVelocity(), v.Up)
+	}
+	in.Turn = v.SAS.Assist(in.Turn, aim, v.Attitude, &v.sense.Plant, dt)
+}
+
+func (v *Vessel) autopilot(dt float64) {
+	s := &v.sense
+	s.State, s.Attitude, s.Body, s.Up = v.State, v.Attitude, v.Body, v.Up
+	s.Altitude, s.Airspeed, s.Assembly = v.Altitude, v.Airspeed, v.Assembly
+	before := v.Controls.Groups
+	out := v.pilot.Fly(s, &v.Controls, dt)
+	v.switched(before ^ v.Controls.Groups)
+	if v.pressed = out.Stage; out.Phase != v.Phase {
+		v.Phase = out.Phase
+		v.logf("Autopilot: %s", out.Phase)
+	}
+	if out.Release {
+		v.pilot, v.PilotName = nil, ""
+	}
+}
+
+// work runs the modules, and keeps the parts in place as the centre of mass moves among them.
+func (v *Vessel) work(dt float64) {
+	mass, center := v.Mass.Total, v.Mass.Center
+	v.Update(dt)
+	if v.Settle() {
+		v.Recenter(center)
+	}
+	v.MeanMass = (mass + v.Mass.Total) / 2
+	v.Calm = v.Flight.Force.IsZero()
+}
+
+func (v *Vessel) review(from *body.Body) {
+	if v.Prelaunch && !v.Landed {
+		v.Prelaunch = false
+		v.logf("Lift-off")
+	}
+	if v.Body != from {
+		v.logf("Left the sphere of influence of %s for that of %s", from.Name, v.Body.Name)
+	}
+}
+
+// horizon is how long the vessel can be left to a leap, in s.
+func (v *Vessel) horizon(t float64) float64 {
+	switch {
+	case v.Destroyed():
+		return math.Inf(1)
+	case !v.Calm || v.pilot != nil && v.Controllable() || !v.Controls.Turn.IsZero() && v.Controllable():
+		return 0
+	}
+	return v.motion.Horizon(&v.Rigid, t)
+}
+
+func (v *Vessel) leap(t, dt float64) {
+	if v.Destroyed() {
+		return
+	}
+	v.brief(0)
+	in := &v.Flight.Input
+	throttle := in.Throttle
+	in.Throttle, in.Turn, in.Shift = 0, geom.Vec{}, geom.Vec{}
+	v.work(dt)
+	in.Throttle = throttle
+	from := v.Body
+	v.motion.Leap(&v.Rigid, t, dt)
+	v.review(from)
+}
+
+// Conic is the vessel's present orbit.
+func (v *Vessel) Conic() orbit.Conic { return orbit.Through(v.State, v.Body.Mu) }
+
+// Situation says in a word where the vessel is.
+func (v *Vessel) Situation() string {
+	switch {
+	case v.Destroyed():
+		return "destroyed"
+	case v.Prelaunch:
+		return "prelaunch"
+	case v.Landed:
+		return "landed"
+	case v.Body.Air != nil && v.Altitude < v.Body.Air.Depth:
+		return "flying"
+	}
+	c := v.Conic()
+	low := c.Periapsis() < v.Body.Radius+v.Body.AirDepth()
+	if apoapsis := c.Apoapsis(); apoapsis >= v.Body.SOI && (!low || v.Vel.Dot(v.Pos) > 0) {
+		return "escaping"
+	}
+	if low {
+		return "suborbital"
+	}
+	return "orbiting"
+}
+
+func (v *Vessel) startState() part.StartState {
+	switch {
+	case v.Prelaunch:
+		return part.PreLaunch | part.Landed
+	case v.Landed:
+		return part.Landed
+	case v.Air.Density > 0:
+		return part.Flying
+	}
+	if c := v.Conic(); c.Periapsis() < v.Body.Radius+v.Body.AirDepth() {
+		return part.SubOrbital
+	}
+	return part.Orbital
+}
+
+// nearGround reports whether the navball and SAS go by speed over the ground rather than in orbit.
+func (v *Vessel) nearGround() bool {
+	if depth := v.Body.AirDepth(); depth > 0 {
+		return v.Altitude < depth/2
+	}
+	return v.Altitude < 0.06*v.Body.Radius
+}
+
+func (v *Vessel) navVelocity() geom.Vec {
+	if v.nearGround() {
+		return v.GroundSpeed()
+	}
+	return v.Vel
+}
+
+// RadarAltitude is the height of the centre of mass above the ground.
+func (v *Vessel) RadarAltitude() float64 { return v.Clearance(v.world.Time()) }

@@ -1,0 +1,206 @@
+// Package sim is Gantry's core: a world of vessels that advances by fixed ticks.
+//
+// It does no I/O, reads no clock and has no global state. The same start and the same commands give
+// the same bits, on any number of workers. Units are SI and angles radians; only signals show degrees.
+// A World is for one goroutine at a time.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/suggest"
+)
+
+// Limits and defaults of a world.
+const (
+	DefaultRate = 50 // ticks a second
+	MinRate     = 1
+	MaxRate     = 10000
+	MaxWarp     = 100000
+	MaxVessels  = 200000
+)
+
+// Active names the active vessel wherever an id is asked for.
+const Active = "active"
+
+// ErrNoVessel is the error for an id that names no vessel.
+var ErrNoVessel = errors.New("no such vessel")
+
+// World is a star system and the vessels in it.
+type World struct {
+	System  *body.System
+	Library *part.Library
+	Vessels []*Vessel
+	// Arbiter decides who may command what. It may be replaced between ticks.
+	Arbiter Arbiter
+	// Workers is how many goroutines may share a tick. It does not affect the result.
+	Workers int
+
+	clock
+	active  *Vessel
+	byID    map[string]*Vessel
+	parts   map[string]*part.Part // ids are unique in a world, so that docking need rename nothing
+	journal journal
+}
+
+// clock is the world's own state.
+type clock struct {
+	Rate   float64 `cfg:"tickRate,required" range:"1,10000"`
+	Tick   int64   `cfg:"tick" range:"0,"`
+	Warp   float64 `cfg:"warp" range:"1,100000"` // for whoever paces the world
+	Paused bool    `cfg:"paused"`                // likewise
+	Pieces int     `cfg:"pieces" range:"0,"`     // vessels that have split off so far
+}
+
+// NewWorld returns a world with no vessels, at time 0.
+func NewWorld(system *body.System, lib *part.Library, rate float64) *World {
+	return &World{
+		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1,
+		clock: clock{Rate: rate, Warp: 1}, byID: map[string]*Vessel{}, parts: map[string]*part.Part{},
+	}
+}
+
+// Time is in seconds since the start.
+func (w *World) Time() float64 { return float64(w.Tick) / w.Rate }
+
+// TickAt is the first tick at or after a time.
+func (w *World) TickAt(seconds float64) int64 { return int64(math.Ceil(seconds*w.Rate - 1e-6)) }
+
+// Find returns the vessel with an id, or nil. Active, or no id, is the active vessel.
+func (w *World) Find(id string) *Vessel {
+	if id == "" || id == Active {
+		return w.active
+	}
+	return w.byID[id]
+}
+
+// Vessel is Find with an error that wraps ErrNoVessel.
+func (w *World) Vessel(id string) (*Vessel, error) {
+	if v := w.Find(id); v != nil {
+		return v, nil
+	}
+	var ids []string
+	for _, v := range w.Vessels[:min(len(w.Vessels), 1000)] {
+		ids = append(ids, v.ID)
+	}
+	return nil, fmt.Errorf("%w: %q%s", ErrNoVessel, id, suggest.Hint(id, ids))
+}
+
+// Step applies the commands and advances one tick. If it refuses one, it applies none, and still advances.
+func (w *World) Step(commands ...Command) error {
+	err := w.Apply(commands...)
+	w.fly(w.Time(), 1/w.Rate)
+	w.Tick++
+	w.settle()
+	return err
+}
+
+// vesselsPerWorker is the least work that repays starting a goroutine.
+const vesselsPerWorker = 16
+
+// fly steps every vessel. Each touches only itself, so the order does not matter.
+func (w *World) fly(t, dt float64) {
+	workers := min(w.Workers, len(w.Vessels)/vesselsPerWorker)
+	if workers <= 1 {
+		for _, v := range w.Vessels {
+			v.step(t, dt)
+		}
+		return
+	}
+	var group sync.WaitGroup
+	for share := range slices.Chunk(w.Vessels, (len(w.Vessels)+workers-1)/workers) {
+		group.Go(func() {
+			for _, v := range share {
+				v.step(t, dt)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// settle does, in the vessels' order, all that changes the world's lists: staging, splitting and the log.
+func (w *World) settle() {
+	lost := false
+	for i := 0; i < len(w.Vessels); i++ { // splitting appends
+		v := w.Vessels[i]
+		w.settleVessel(v)
+		lost = lost || v.Destroyed() && v.Debris
+	}
+	if lost {
+		w.Vessels = slices.DeleteFunc(w.Vessels, w.forget)
+	}
+}
+
+func (w *World) settleVessel(v *Vessel) {
+	if v.pressed {
+		v.pressed = false
+		v.stage()
+	}
+	if v.Breaking() {
+		w.split(v)
+	}
+	v.Refresh()
+	if len(v.Notes) > 0 {
+		w.journal.collect(w.Time(), v)
+	}
+}
+
+// forget drops destroyed debris. A vessel that a user named stays, so that its fate can be read.
+func (w *World) forget(v *Vessel) bool {
+	gone := v.Destroyed() && v.Debris && v != w.active
+	if gone {
+		delete(w.byID, v.ID)
+	}
+	return gone
+}
+
+func (w *World) enter(v *Vessel) {
+	v.world, v.Flight.Place = w, v
+	w.Vessels, w.byID[v.ID] = append(w.Vessels, v), v
+	for _, p := range v.Parts {
+		w.parts[p.ID] = p
+	}
+	if w.active == nil {
+		w.active = v
+	}
+}
+
+// longestLeap keeps charge and shadow sensible under warp, in s.
+const longestLeap = 10
+
+// Leap advances up to limit ticks at once, and returns how many. It returns 0, and does nothing,
+// unless every vessel is parked or coasting with idle controls. Attitudes hold still during a leap.
+func (w *World) Leap(limit int64) int64 {
+	t, seconds := w.Time(), float64(longestLeap)
+	for _, v := range w.Vessels {
+		if seconds = min(seconds, v.horizon(t)); seconds == 0 {
+			return 0
+		}
+	}
+	ticks := min(limit, int64(seconds*w.Rate))
+	if ticks < 2 {
+		return 0
+	}
+	for _, v := range w.Vessels {
+		v.leap(t, float64(ticks)/w.Rate)
+	}
+	w.Tick += ticks
+	w.settle()
+	return ticks
+}
+
+// LeapWarp is the warp above which the world leaps where it can. Up to it, every tick is flown.
+const LeapWarp = 100
+
+// Advance moves on by at least one tick and at most limit, leaping if the warp calls for it.
+func (w *World) Advance(limit int64) {
+	if w.Warp <= LeapWarp || w.Leap(limit) == 0 {
+		_ = w.Step() // it has no commands to refuse
+	}
+}
