@@ -1,0 +1,71 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/sim"
+)
+
+// A problem is an error that knows its HTTP status.
+type problem struct {
+	status  int
+	message string
+}
+
+func (p *problem) Error() string { return p.message }
+
+func problemf(status int, format string, args ...any) error {
+	return &problem{status, fmt.Sprintf(format, args...)}
+}
+
+func statusOf(err error) int {
+	var p *problem
+	switch {
+	case errors.As(err, &p):
+		return p.status
+	case errors.Is(err, sim.ErrNoVessel):
+		return http.StatusNotFound
+	case errors.Is(err, host.ErrBusy), errors.Is(err, host.ErrStopped),
+		errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		return http.StatusServiceUnavailable
+	default: // the world understood the request and refused it
+		return http.StatusUnprocessableEntity
+	}
+}
+
+func failureOf(err error) failure {
+	switch statusOf(err) {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return forbidden
+	case http.StatusRequestEntityTooLarge, http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return overLimit
+	default:
+		return badRequest
+	}
+}
+
+// refuse counts an error and answers with it.
+func (s *server) refuse(w http.ResponseWriter, err error) {
+	s.counters.fail(failureOf(err), 1)
+	status := statusOf(err)
+	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "1")
+	}
+	s.answer(w, status, map[string]string{"error": err.Error()})
+}
+
+func (s *server) answer(w http.ResponseWriter, status int, body any) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		s.refuse(w, problemf(http.StatusInternalServerError, "cannot write the answer: %v", err))
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(data, '\n')) // fails only if the client has gone
+}

@@ -1,0 +1,69 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+)
+
+// controls ignores the content type, which curl sets to a form's. The guard is what keeps other sites' forms out.
+func (s *server) controls(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
+		err = problemf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", maxBody)
+	} else if err != nil {
+		err = malformed("cannot read the body: %v", err)
+	}
+	var cmds []sim.Command
+	if err == nil {
+		cmds, err = decodeControls(body)
+	}
+	if err == nil {
+		err = s.address(cmds, r.PathValue("id"))
+	}
+	if err == nil {
+		err = s.apply(r.Context(), cmds)
+	}
+	if err != nil {
+		s.refuse(w, err)
+		return
+	}
+	s.answer(w, http.StatusOK, map[string]int{"applied": len(cmds)})
+}
+
+// address aims commands at a vessel and moves the events last, so that a stage fires with the throttle already set.
+// "active" becomes an id, so that all the commands reach the same vessel.
+func (s *server) address(cmds []sim.Command, vessel string) error {
+	var err error
+	events := map[string]int{}
+	s.host.View(func(v sim.View) {
+		var id signal.Value
+		id, err = v.Read(vessel, "vessel.id")
+		vessel = id.Text
+		for i := 0; i < len(cmds) && err == nil; i++ {
+			var now signal.Value
+			if now, err = v.Read(vessel, cmds[i].Name); now.Kind == signal.None { // an event has no value to read
+				events[cmds[i].Name] = 1
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(cmds, func(a, b sim.Command) int { return events[a.Name] - events[b.Name] })
+	for i := range cmds {
+		cmds[i].Vessel, cmds[i].Source = vessel, "web"
+	}
+	return nil
+}
+
+func (s *server) apply(ctx context.Context, cmds []sim.Command) error {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	return s.host.Do(ctx, cmds...)
+}

@@ -1,0 +1,68 @@
+package web
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+)
+
+// springAxes return to the centre when the hand lets go. The throttle does not.
+var springAxes = []string{
+	"control.pitch", "control.roll", "control.yaw", "control.forward", "control.right", "control.up",
+}
+
+// heldAxes are the axes that one socket has left off centre. A page that has lost its socket cannot centre them.
+type heldAxes struct {
+	mu   sync.Mutex
+	axes map[string]sim.Command // by name
+}
+
+func (a *heldAxes) note(h *host.Host, cmds []sim.Command) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, c := range cmds {
+		if !slices.Contains(springAxes, c.Name) {
+			continue
+		}
+		if old, ok := a.axes[c.Name]; ok && old.Vessel != c.Vessel {
+			centre(h, old) // the client has moved on to another vessel
+		}
+		delete(a.axes, c.Name)
+		if c.Value.String() != "0" {
+			if a.axes == nil {
+				a.axes = map[string]sim.Command{}
+			}
+			a.axes[c.Name] = c
+		}
+	}
+}
+
+func (a *heldAxes) any() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.axes) > 0
+}
+
+func (a *heldAxes) release(h *host.Host) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, name := range springAxes {
+		if c, ok := a.axes[name]; ok {
+			centre(h, c)
+		}
+	}
+	clear(a.axes)
+}
+
+// centre undoes c, unless the autopilot has the vessel by now: setting an axis would take it away again.
+func centre(h *host.Host, c sim.Command) {
+	var pilot signal.Value
+	h.View(func(v sim.View) { pilot, _ = v.Read(c.Vessel, "control.pilot") })
+	if pilot.Text == "none" {
+		c.Value = signal.Num(0)
+		_ = h.Post(c) // the vessel may be gone, and there is no one left to tell
+	}
+}

@@ -1,0 +1,71 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+func metrics(h *host.Host) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		hostCollector{h},
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}
+
+// hostCollector reads the host's counters at each scrape.
+type hostCollector struct{ host *host.Host }
+
+// Describe describes nothing, which lets links and their kinds of error come and go.
+func (hostCollector) Describe(chan<- *prometheus.Desc) {}
+
+func (c hostCollector) Collect(out chan<- prometheus.Metric) {
+	emit := func(kind prometheus.ValueType, name, help string, value float64, labels prometheus.Labels) {
+		desc := prometheus.NewDesc("gantry_"+name, help, nil, labels)
+		metric, err := prometheus.NewConstMetric(desc, kind, value)
+		if err != nil {
+			metric = prometheus.NewInvalidMetric(desc, err)
+		}
+		out <- metric
+	}
+	counter := func(name, help string, value uint64, labels prometheus.Labels) {
+		emit(prometheus.CounterValue, name, help, float64(value), labels)
+	}
+	gauge := func(name, help string, value float64, labels prometheus.Labels) {
+		emit(prometheus.GaugeValue, name, help, value, labels)
+	}
+
+	stats := c.host.Stats()
+	counter("ticks_total", "Ticks simulated.", stats.Ticks, nil)
+	counter("late_ticks_total", "Times that the world fell behind the clock and gave up the lost time.", stats.LateTicks, nil)
+	counter("commands_refused_total", "Batches of commands that the world refused.", stats.CommandsRefused, nil)
+	counter("commands_dropped_total", "Batches of commands that found the queue full.", stats.CommandsDropped, nil)
+
+	var seconds float64
+	var vessels int
+	c.host.View(func(v sim.View) { seconds, vessels = v.Time(), len(v.Vessels()) })
+	gauge("time_seconds", "Simulated time since the scenario's start.", seconds, nil)
+	gauge("vessels", "Vessels in the world.", float64(vessels), nil)
+
+	for _, l := range c.host.Links() {
+		link := prometheus.Labels{"link": l.Name}
+		with := func(name, value string) prometheus.Labels { return prometheus.Labels{"link": l.Name, name: value} }
+		gauge("link_state", "1 for the state that the link is in.", 1, with("state", l.State))
+		gauge("link_clients", "Clients of the link.", float64(l.Clients), link)
+		gauge("link_round_trip_seconds", "The last round trip; 0 if unknown.", l.RoundTrip, link)
+		counter("link_packets_total", "Packets or messages.", l.PacketsIn, with("direction", "in"))
+		counter("link_packets_total", "Packets or messages.", l.PacketsOut, with("direction", "out"))
+		counter("link_bytes_total", "Bytes.", l.BytesIn, with("direction", "in"))
+		counter("link_bytes_total", "Bytes.", l.BytesOut, with("direction", "out"))
+		for kind, n := range l.Errors {
+			counter("link_errors_total", "Errors, by kind.", n, with("kind", kind))
+		}
+	}
+}

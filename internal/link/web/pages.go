@@ -1,0 +1,34 @@
+package web
+
+import (
+	"cmp"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+
+	pages "github.com/gantry-sim/gantry/web"
+)
+
+// pageTypes is fixed here because Windows' registry often calls a script text/plain, and then browsers refuse it.
+var pageTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+func (s *server) page(w http.ResponseWriter, r *http.Request) {
+	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
+	data, err := fs.ReadFile(pages.Files, name)
+	switch {
+	case err != nil:
+		s.refuse(w, problemf(http.StatusNotFound, "nothing is at %s; the API starts at /api/v1/vessels", r.URL.Path))
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		w.Header().Set("Allow", http.MethodGet)
+		s.refuse(w, problemf(http.StatusMethodNotAllowed, "%s takes GET, not %s", r.URL.Path, r.Method))
+	default:
+		w.Header().Set("Content-Type", pageTypes[path.Ext(name)])
+		_, _ = w.Write(data) // fails only if the client has gone
+	}
+}
