@@ -1,0 +1,134 @@
+package gauge
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/gantry-sim/gantry/internal/settings"
+	wire "github.com/gantry-sim/gantry/internal/wire/gauge"
+)
+
+const (
+	keyListen = "gauge.listen"
+	keySend   = "gauge.send"
+	keyAllow  = "gauge.allow"
+
+	maxListEntries = 256 // in gauge.send, and in gauge.allow
+)
+
+// Keys are the link's settings.
+var Keys = []settings.Key{
+	{Name: keyListen, Default: "127.0.0.1:37868", Help: "UDP address for gauge clients, or off"},
+	{Name: keySend, List: true, Help: "where the server's announces go: an address, broadcast, or off"},
+	{Name: keyAllow, List: true, Help: "an address or subnet to serve besides the link's own subnets"},
+}
+
+type config struct {
+	listen    netip.AddrPort // not valid when the link is off
+	send      []netip.AddrPort
+	broadcast bool
+	allow     []netip.Prefix
+}
+
+func readConfig(s *settings.Settings, lan bool) (config, error) {
+	c := config{broadcast: lan && !s.IsSet(keySend)}
+	switch listen := s.Get(keyListen); {
+	case strings.EqualFold(listen, "off"):
+		return config{}, nil
+	case lan && !s.IsSet(keyListen):
+		c.listen = netip.AddrPortFrom(netip.IPv4Unspecified(), wire.Port)
+	default:
+		var err error
+		if c.listen, err = parseAddress(listen); err != nil {
+			return config{}, fmt.Errorf("%s: %s %.80q: %w", s.Where(keyListen), keyListen, listen, err)
+		}
+	}
+	if err := eachEntry(s, keySend, c.addSend); err != nil {
+		return config{}, err
+	}
+	if err := eachEntry(s, keyAllow, c.addAllow); err != nil {
+		return config{}, err
+	}
+	return c, nil
+}
+
+func eachEntry(s *settings.Settings, key string, add func(string) error) error {
+	for i, e := range s.Entries(key) {
+		if i == maxListEntries {
+			return fmt.Errorf("%s: %s is over the limit of %d values", e.Where, key, maxListEntries)
+		}
+		if err := add(e.Value); err != nil {
+			return fmt.Errorf("%s: %s %.80q: %w", e.Where, key, e.Value, err)
+		}
+	}
+	return nil
+}
+
+func (c *config) addSend(value string) error {
+	own := c.listen.Addr()
+	switch strings.ToLower(value) {
+	case "off":
+		return nil
+	case "broadcast":
+		if own.IsLoopback() {
+			return errLoopback
+		}
+		c.broadcast = true
+		return nil
+	}
+	to, err := parseAddress(value)
+	switch {
+	case err != nil:
+		return err
+	case to.Port() == 0 || to.Addr().IsUnspecified():
+		return errors.New("name the client's own address and port, such as 127.0.0.1:37869")
+	case own.IsLoopback() && !to.Addr().IsLoopback():
+		return errLoopback
+	case own.Is4() != to.Addr().Is4() && own != netip.IPv6Unspecified():
+		return fmt.Errorf("it and %s must both be IPv4 or both IPv6", keyListen)
+	}
+	c.send = append(c.send, to)
+	return nil
+}
+
+var errLoopback = errors.New("the link is on loopback and cannot reach other machines; add --lan, or change " + keyListen)
+
+func (c *config) addAllow(value string) error {
+	subnet, err := netip.ParsePrefix(value)
+	if err != nil {
+		addr, err := netip.ParseAddr(value)
+		if err != nil {
+			return errors.New("write one address or subnet, such as 10.8.0.5 or 10.8.0.0/24")
+		}
+		subnet = netip.PrefixFrom(addr, addr.BitLen())
+	}
+	c.allow = append(c.allow, subnet)
+	return nil
+}
+
+// parseAddress reads IP, IP:PORT or :PORT. It knows one name, localhost, so it never waits for DNS.
+func parseAddress(text string) (netip.AddrPort, error) {
+	name, digits, err := net.SplitHostPort(text)
+	switch {
+	case err != nil:
+		name, digits = strings.Trim(text, "[]"), strconv.Itoa(wire.Port)
+	case name == "":
+		name = "0.0.0.0"
+	}
+	if strings.EqualFold(name, "localhost") {
+		name = "127.0.0.1"
+	}
+	addr, err := netip.ParseAddr(name)
+	if err != nil {
+		return netip.AddrPort{}, errors.New("write one IP address and port, such as 127.0.0.1:37868, or off")
+	}
+	port, err := strconv.ParseUint(digits, 10, 16)
+	if err != nil {
+		return netip.AddrPort{}, errors.New("the port must be a number from 0 to 65535")
+	}
+	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
+}
