@@ -86,13 +86,7 @@ func (c *Catalog) Add(files ...File) {
 				c.Warnings = append(c.Warnings, w)
 			}
 		}
-		if bare(f.Root) {
-			n := *f.Root
-			n.Name, n.Pos.Line = "PART", f.Root.At("name").Line
-			c.addPart(&n)
-			continue
-		}
-		for _, n := range f.Root.Nodes {
+		for _, n := range topNodes(f.Root) {
 			if n.Name == "RESOURCE_DEFINITION" {
 				if resources[n.Get("name")] {
 					continue
@@ -102,6 +96,23 @@ func (c *Catalog) Add(files ...File) {
 			c.addNode(n)
 		}
 	}
+}
+
+// Merge lists the top nodes of files that were read, in order.
+func Merge(files []File) (nodes []*cfg.Node) {
+	for _, f := range files {
+		nodes = append(nodes, topNodes(f.Root)...)
+	}
+	return nodes
+}
+
+func topNodes(root *cfg.Node) []*cfg.Node {
+	if !bare(root) {
+		return root.Nodes
+	}
+	n := *root
+	n.Name, n.Pos = "PART", root.At("name")
+	return []*cfg.Node{&n}
 }
 
 // bare recognises the oldest form of part file, which has no PART round its contents.

@@ -36,7 +36,7 @@ func ReadDir(dir string) ([]File, error) {
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: no such folder", dir)
+		return nil, fmt.Errorf("%s: no such file or folder", dir)
 	case err != nil:
 		return nil, err
 	case !info.IsDir():

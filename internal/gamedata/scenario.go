@@ -32,6 +32,8 @@ type Vessel struct {
 	Craft     *part.Blueprint
 }
 
+const defaultSystem = "kerbol"
+
 // maxScenarioParts bounds the memory that one scenario can ask for.
 const maxScenarioParts = 2000000
 
@@ -125,7 +127,7 @@ func (s *Scenario) Crafts() (crafts []*part.Blueprint) {
 
 // System loads a star system by name; the default is Kerbol's.
 func (c *Catalog) System(name string) (*body.System, error) {
-	n := c.named["SYSTEM"][strings.ToLower(cmp.Or(name, "kerbol"))]
+	n := c.named["SYSTEM"][strings.ToLower(cmp.Or(name, defaultSystem))]
 	if n == nil {
 		return nil, fmt.Errorf("no system %q; there are: %s", name, strings.Join(c.Names("SYSTEM"), ", "))
 	}
@@ -157,4 +159,16 @@ func (c *Catalog) Open(name string) (*sim.World, error) {
 		return nil, err
 	}
 	return c.World(s)
+}
+
+// SystemOf names a system that has a body, trying the preferred one first, or returns "".
+func (c *Catalog) SystemOf(bodyName, preferred string) string {
+	for _, name := range append([]string{cmp.Or(preferred, defaultSystem)}, c.Names("SYSTEM")...) {
+		if system, err := c.System(name); err == nil {
+			if _, err := system.Body(bodyName); err == nil {
+				return name
+			}
+		}
+	}
+	return ""
 }

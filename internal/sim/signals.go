@@ -33,6 +33,9 @@ func (s *Signal) Read(v *Vessel) signal.Value {
 	return s.get(v)
 }
 
+// OfPart reports whether the signal belongs to one part.
+func (s *Signal) OfPart() bool { return s.owner != nil }
+
 // common holds the signals that every vessel has.
 var common, commonByName = func() ([]*Signal, map[string]*Signal) {
 	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals())

@@ -1,0 +1,88 @@
+// Gantry simulates vehicles built from parts, in real time or flat out, and lets anything plug into them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gantry-sim/gantry/internal/report"
+)
+
+// Exit statuses.
+const (
+	exitFailed      = 1 // an expectation was not met
+	exitUsage       = 2 // bad usage or unreadable input
+	exitInterrupted = 130
+)
+
+// errFailed ends a command whose failures have been told already.
+var errFailed = errors.New("failed")
+
+func main() {
+	// Double-clicking the program on Windows opens a console that would close at once.
+	cobra.MousetrapHelpText = "Gantry runs from a command prompt. Open one in this folder and type: gantry serve\n"
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C then ends the program at once
+	err := newRoot().ExecuteContext(ctx)
+	stop()
+	switch {
+	case err == nil:
+	case errors.Is(err, errFailed):
+		os.Exit(exitFailed)
+	case errors.Is(err, context.Canceled):
+		tell("gantry: interrupted")
+		os.Exit(exitInterrupted)
+	default:
+		tell("gantry: %v", err)
+		os.Exit(exitUsage)
+	}
+}
+
+// tell prints a message for the user. Data goes to standard output instead.
+func tell(format string, args ...any) {
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		fmt.Fprintln(os.Stderr, report.Plain(line))
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gantry",
+		Short: "Simulate vehicles built from parts, and plug anything into them",
+		Example: `  gantry serve
+  gantry fly orbit --expect "orbit.periapsis > 70000" --plot ascent.png
+  gantry craft "My Rocket.craft" --gamedata GameData`,
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = info.Main.Version
+	}
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see \"%s --help\"", err, c.CommandPath())
+	})
+	in := new(inputs)
+	in.register(root.PersistentFlags())
+	root.AddCommand(serveCommand(in), flyCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand())
+	return root
+}
+
+// arguments checks their number, and explains in the command's own terms.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("usage: %s", c.UseLine())
+		case len(args) > most:
+			return fmt.Errorf("unexpected argument %q; put double quotes round a name or expression that has spaces\nusage: %s", args[most], c.UseLine())
+		}
+		return nil
+	}
+}

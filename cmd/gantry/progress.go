@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// progress is one line on a terminal that shows how far a long run has come.
+type progress struct {
+	total float64 // s; not above 0 if unknown
+	due   time.Time
+	width int
+	off   bool
+}
+
+func newProgress(total float64) *progress {
+	return &progress{total: total, due: time.Now().Add(500 * time.Millisecond), off: !term.IsTerminal(int(os.Stderr.Fd()))}
+}
+
+func (p *progress) show(seconds float64) {
+	if p.off || time.Now().Before(p.due) {
+		return
+	}
+	line := fmt.Sprintf("flown %.0f s", seconds)
+	if p.total > 0 {
+		line += fmt.Sprintf(" of %.0f (%.0f %%)", p.total, 100*seconds/p.total)
+	}
+	fmt.Fprintf(os.Stderr, "\r%-*s", p.width, line)
+	p.due, p.width = time.Now().Add(100*time.Millisecond), len(line)
+}
+
+// clear uses spaces, since older Windows consoles know no escape codes.
+func (p *progress) clear() {
+	if p.width > 0 {
+		fmt.Fprintf(os.Stderr, "\r%*s\r", p.width, "")
+		p.width = 0
+	}
+}

@@ -1,0 +1,189 @@
+// Package flatout flies a world as fast as it will go, on a script of timed commands, and judges the result.
+package flatout
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gantry-sim/gantry/internal/expression"
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+)
+
+// Limits of a run, in simulated seconds.
+const (
+	// DefaultLength is how long a run lasts when nothing says when to stop.
+	DefaultLength = 600
+	// Patience is how long a run waits for a condition when it has no length of its own.
+	Patience  = 6 * 3600
+	MaxLength = 1e10
+)
+
+// Cue is a command at a time, in seconds from the start of the run.
+type Cue struct {
+	Time float64
+	sim.Command
+}
+
+// ParseCue reads SECONDS:NAME=VALUE. An event needs no value.
+func ParseCue(text string) (Cue, error) {
+	when, setting, found := strings.Cut(unquote(text), ":")
+	seconds, err := strconv.ParseFloat(strings.TrimSpace(when), 64)
+	if !found || err != nil || !(seconds >= 0 && seconds <= MaxLength) {
+		return Cue{}, fmt.Errorf("%q should be SECONDS:NAME=VALUE, such as \"10:control.throttle=0.5\"", text)
+	}
+	name, value, found := strings.Cut(setting, "=")
+	if !found {
+		value = "true"
+	}
+	return Cue{seconds, sim.Command{Name: strings.TrimSpace(name), Value: signal.Str(unquote(value)), Source: "cue"}}, nil
+}
+
+// unquote drops the quotes that Windows' command prompt leaves round an argument.
+func unquote(s string) string {
+	s = strings.TrimSpace(s)
+	if len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '\'' || s[0] == '"') {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+// Condition compiles an expression on the signals of whichever vessel is active.
+func Condition(w *sim.World, source string) (*expression.Condition, error) {
+	return expression.Compile(source, func(name string) (signal.Kind, func() signal.Value, error) {
+		s, err := w.Resolve(name)
+		if err != nil {
+			return signal.None, nil, err
+		}
+		return s.Kind, func() signal.Value { return s.Read(w.Find(sim.Active)) }, nil
+	})
+}
+
+// Run is one flight.
+type Run struct {
+	World  *sim.World
+	Length float64               // s; negative if none was given
+	Until  *expression.Condition // may be nil
+	Cues   []Cue
+	// Sample, if set, is called at the start, every Every seconds (0: every tick) and at the end.
+	Sample func() error
+	Every  float64
+	// Log is told each line of the flight log, and Progress the seconds flown, now and then.
+	Log      func(sim.LogLine)
+	Progress func(seconds float64)
+
+	logged uint64
+}
+
+// Ending says why a run stopped.
+type Ending int
+
+// The endings.
+const (
+	TimeUp    Ending = iota
+	Reached          // Until came true
+	Destroyed        // the active vessel was lost, in a run with no length of its own
+	GaveUp           // Until did not come true within Patience
+)
+
+// Check refuses, before anything is flown, a cue that could never be carried out.
+func (r *Run) Check() error {
+	for _, c := range r.Cues {
+		s, err := r.World.Resolve(c.Name)
+		if err == nil {
+			_, err = s.Accept(c.Value)
+		}
+		if err != nil {
+			return err
+		}
+		if c.Name == "sim.paused" {
+			return fmt.Errorf("sim.paused has no meaning in a run that has no clock")
+		}
+	}
+	return nil
+}
+
+// checkEvery is how many steps pass between looks at the outside world.
+const checkEvery = 4096
+
+// Fly runs to the end.
+func (r *Run) Fly(ctx context.Context) (Ending, error) {
+	w := r.World
+	slices.SortStableFunc(r.Cues, func(a, b Cue) int { return cmp.Compare(a.Time, b.Time) })
+	start, cues := w.Tick, r.Cues
+	end, outOfTime := r.deadline()
+	nextSample, samples := start, 0.0
+	if lines := w.Log(0); len(lines) > 0 {
+		r.logged = lines[len(lines)-1].Seq
+	}
+	for step := 0; ; step++ {
+		for ; len(cues) > 0 && start+w.TickAt(cues[0].Time) <= w.Tick; cues = cues[1:] {
+			if err := w.Apply(cues[0].Command); err != nil && !w.Find(sim.Active).Destroyed() {
+				return TimeUp, fmt.Errorf("at %g s: %w", cues[0].Time, err)
+			}
+		}
+		r.relay()
+		ending, over, err := r.judge(w.Tick >= start+end, outOfTime)
+		if step%checkEvery == 0 && err == nil {
+			if err = ctx.Err(); r.Progress != nil {
+				r.Progress(float64(w.Tick-start) / w.Rate)
+			}
+		}
+		next := start + end
+		if r.Sample != nil {
+			if w.Tick >= nextSample || over {
+				err = cmp.Or(err, r.Sample())
+				samples++
+				nextSample = max(w.Tick+1, start+w.TickAt(samples*r.Every))
+			}
+			next = min(next, nextSample)
+		}
+		if over || err != nil {
+			return ending, err
+		}
+		if len(cues) > 0 {
+			next = min(next, start+w.TickAt(cues[0].Time))
+		}
+		w.Advance(next - w.Tick)
+	}
+}
+
+// deadline is in ticks from the start.
+func (r *Run) deadline() (int64, Ending) {
+	last := 0.0
+	if len(r.Cues) > 0 {
+		last = r.Cues[len(r.Cues)-1].Time
+	}
+	switch {
+	case r.Length >= 0:
+		return r.World.TickAt(r.Length), TimeUp
+	case r.Until != nil:
+		return r.World.TickAt(last + Patience), GaveUp
+	}
+	return r.World.TickAt(math.Max(DefaultLength, last)), TimeUp
+}
+
+func (r *Run) judge(late bool, outOfTime Ending) (ending Ending, over bool, err error) {
+	if r.Until != nil {
+		if met, err := r.Until.Eval(); met || err != nil {
+			return Reached, true, err
+		}
+	}
+	if r.Length < 0 && r.World.Find(sim.Active).Destroyed() {
+		return Destroyed, true, nil
+	}
+	return outOfTime, late, nil
+}
+
+func (r *Run) relay() {
+	for _, line := range r.World.Log(r.logged) {
+		if r.logged = line.Seq; r.Log != nil {
+			r.Log(line)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"text/tabwriter"
+
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+// Craft is a craft's figures: SI, in vacuum.
+type Craft struct {
+	Name    string           `json:"name"`
+	Parts   int              `json:"parts"`
+	Mass    float64          `json:"mass"`
+	DryMass float64          `json:"dryMass"`
+	Cost    float64          `json:"cost"`
+	DeltaV  float64          `json:"deltaV"`
+	Stages  []part.StageBurn `json:"stages"`
+
+	body     *body.Body
+	seaLevel []part.StageBurn
+}
+
+// NewCraft works out the figures. The body gives the weight for TWR, and the air for the sea-level columns.
+func NewCraft(b *part.Blueprint, at *body.Body) (*Craft, error) {
+	a, err := part.Build(b, part.Editor)
+	if err != nil {
+		return nil, err
+	}
+	defer a.Close()
+	c := &Craft{Name: a.Name, Parts: len(a.Parts), body: at}
+	for _, p := range a.Parts {
+		c.Mass, c.DryMass, c.Cost = c.Mass+p.Mass(), c.DryMass+p.DryMass(), c.Cost+p.Cost()
+	}
+	if at.Air != nil {
+		if c.seaLevel, err = a.DeltaV(at.Air.Sample(0)); err != nil {
+			return nil, err
+		}
+	}
+	c.Stages, err = a.DeltaV(body.Vacuum())
+	for _, s := range c.Stages {
+		c.DeltaV += s.DeltaV
+	}
+	return c, err
+}
+
+// Write prints the figures as a table.
+func (c *Craft) Write(out io.Writer) error {
+	t := newTable(out, tabwriter.AlignRight)
+	t.row(fmt.Sprintf("%s: %d parts, %s kg (%s kg dry), %s funds", c.Name, c.Parts, figure(c.Mass, 1), figure(c.DryMass, 1), figure(c.Cost, 0)))
+	if len(c.Stages) == 0 {
+		t.row("No stage has an engine with propellant.")
+		return t.Flush()
+	}
+	t.row()
+	header := []string{"Stage", "Start kg", "End kg", "Thrust kN", "TWR", "Burn s", "Delta-v m/s"}
+	if c.body.Air != nil {
+		header = append(header, "Sea-level TWR", "Sea-level m/s")
+	}
+	t.row(append(header, "")...)
+	gravity := c.body.Mu / (c.body.Radius * c.body.Radius)
+	for _, s := range c.Stages {
+		row := []string{
+			strconv.Itoa(s.Stage), figure(s.StartMass, 1), figure(s.EndMass, 1), figure(s.Thrust/1000, 1),
+			figure(s.Thrust/s.StartMass/gravity, 2), figure(s.BurnTime, 2), figure(s.DeltaV, 1),
+		}
+		if c.body.Air != nil {
+			var low part.StageBurn
+			if i := slices.IndexFunc(c.seaLevel, func(b part.StageBurn) bool { return b.Stage == s.Stage }); i >= 0 {
+				low = c.seaLevel[i]
+			}
+			row = append(row, figure(low.Thrust/s.StartMass/gravity, 2), figure(low.DeltaV, 1))
+		}
+		t.row(append(row, "")...)
+	}
+	t.row()
+	t.row(fmt.Sprintf("%s m/s in all, in vacuum. TWR is at the surface of %s.", figure(c.DeltaV, 1), c.body.Name))
+	return t.Flush()
+}
