@@ -66,7 +66,7 @@ function rimPointer(pen, angle) {
 /** @type {(pen: Pen, count: number, negative: boolean) => void} */
 function counter(pen, count, negative) {
   const top = DRUM.y - DRUM.height / 2;
-  // A drum rests on the nearest digit and rolls briefly between two, so a steady reading is never split.
+  // A drum rests on the nearest digit and rolls briefly between two, so a steady reading is seldom split.
   const whole = Math.floor(count);
   const roll = clamp((count - whole - 0.4) / 0.2, 0, 1);
   pen.save();

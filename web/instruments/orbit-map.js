@@ -60,7 +60,7 @@ export class OrbitScope {
     };
     const landmarks = [...place([0, 0]), ...place(map.position), scale * map.radius];
     surface.draw(`${this.#received} ${landmarks.map((n) => n.toFixed(1))}`, (pen) => {
-      const em = Math.max(11 * surface.pixel, 6.5);
+      const em = Math.max(11 * surface.pixel, 9);
       const plot = { pen, place, scale, em };
       neighbours(plot, map);
       trace(plot, map.path, em / 6, GREEN);

@@ -1,0 +1,54 @@
+// Opens the cockpit in Chromium, and fails any test whose page logs an error or reaches outside.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? places.find(existsSync);
+  if (!found) throw new Error("no Chromium on PATH: install it, or set CHROMIUM to its path");
+  return found;
+}
+
+const browser = await chromium.launch({ executablePath: findChromium() });
+after(() => browser.close());
+
+/** Opens a page and waits until it is live. `expected` matches console errors that the test itself causes. */
+export async function openCockpit(url, { expected, init, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1024, height: 768 }, ...options });
+  context.setDefaultTimeout(15_000);
+  const page = await context.newPage();
+  const faults = [];
+  const visit = (request) => {
+    if (new URL(request.url()).host !== url.host) faults.push(`outside request: ${request.url()}`);
+  };
+  page.on("request", visit).on("websocket", visit);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !expected?.test(message.text())) faults.push(message.text());
+  });
+  if (init) await page.addInitScript(init);
+  await page.goto(url.href);
+  await linkIs(page, "live");
+  return {
+    page,
+    async close() {
+      await context.close();
+      assert.deepEqual(faults, []);
+    },
+  };
+}
+
+export const linkIs = (page, state) => page.locator(`body[data-link="${state}"]`).waitFor();
+
+export const textIs = (page, selector, text) => page.locator(selector).getByText(text, { exact: true }).waitFor();
+
+/** The point at a fraction of an element's width and height. */
+export async function pointOn(page, selector, across, down) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return { x: x + across * width, y: y + down * height };
+}
