@@ -10,6 +10,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/link/gauge"
+	"github.com/gantry-sim/gantry/internal/link/web"
 	"github.com/gantry-sim/gantry/internal/settings"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
@@ -22,7 +23,7 @@ const (
 )
 
 var keys = slices.Concat([]settings.Key{
-	{Name: keyHTTP, Default: "127.0.0.1:8370", Help: "address of the cockpit page and the HTTP API, or off"},
+	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or off"},
 	{Name: keyGamedata, List: true, Help: "a folder of part files"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 }, gauge.Keys)

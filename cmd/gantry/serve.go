@@ -77,9 +77,6 @@ func (s *serve) run(ctx context.Context, name string) error {
 // listen opens the links, and returns the lines that tell the user where they are.
 func (s *serve) listen() (links []host.Link, banner []string, err error) {
 	if addr := s.settings.Get(keyHTTP); !strings.EqualFold(addr, "off") {
-		if s.lan && !s.settings.IsSet(keyHTTP) {
-			addr = strings.TrimPrefix(addr, "127.0.0.1")
-		}
 		page, err := web.Listen(web.Options{Addr: addr, LAN: s.lan})
 		if err != nil {
 			return links, nil, err

@@ -66,7 +66,7 @@ func around(craft *part.Blueprint, err error) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scenario{Name: craft.Name, TickRate: sim.DefaultRate, Vessels: []Vessel{{Start: sim.Start{Pos: cfg.Pos{File: craft.Source.File}}, Craft: craft}}}, nil
+	return &Scenario{Name: craft.Name, TickRate: sim.DefaultRate, Vessels: []Vessel{{Start: sim.Start{ID: "craft", Pos: cfg.Pos{File: craft.Source.File}}, Craft: craft}}}, nil
 }
 
 func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {

@@ -29,13 +29,13 @@ func Euler(heading, pitch, roll float64) Quat {
 	return AxisAngle(V(0, 0, 1), heading).Mul(AxisAngle(V(0, 1, 0), pitch)).Mul(AxisAngle(V(1, 0, 0), roll))
 }
 
-// Euler is the inverse of the function Euler. Straight up or down, where heading and roll are
-// one turn, roll reads zero.
+// Euler is the inverse of the function Euler. Within half a degree of straight up or down, where
+// heading and roll are one turn and would swing with every wobble, roll reads zero.
 func (q Quat) Euler() (heading, pitch, roll float64) {
 	m := q.Mat()
 	level := math.Hypot(m.X.X, m.Y.X)
 	pitch = math.Atan2(-m.Z.X, level)
-	if level < 1e-4 {
+	if level < 0.5*Degree {
 		return Wrap(math.Atan2(-m.X.Y, m.Y.Y)), pitch, 0
 	}
 	return Wrap(math.Atan2(m.Y.X, m.X.X)), pitch, math.Atan2(m.Z.Y, m.Z.Z)

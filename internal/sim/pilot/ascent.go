@@ -12,7 +12,7 @@ import (
 // The phases of an ascent.
 const (
 	countdown   = "countdown"
-	liftOff     = "lift-off"
+	liftOff     = "vertical climb"
 	turn        = "gravity turn"
 	coast       = "coast"
 	circularise = "circularise"
@@ -23,6 +23,7 @@ const (
 const (
 	stagePause    = 0.5  // s between presses of the stage button
 	towerHeight   = 60   // m to climb straight up
+	turnSpeed     = 40   // m/s to reach first, in air
 	bendingLimit  = 1500 // Pa·rad: dynamic pressure × angle of attack
 	leastLead     = 45   // s to apoapsis, below which the nose is raised
 	airlessTarget = 20000
@@ -118,7 +119,7 @@ func (a *Ascent) survey(g *guide, s *Sense) {
 // aim moves through the phases, and returns where to point and how hard to burn.
 func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 	if a.Phase == liftOff {
-		if g.Altitude < a.Floor+towerHeight || g.Body.Air != nil && g.climb < 40 {
+		if g.Altitude < a.Floor+towerHeight || g.Body.Air != nil && g.climb < turnSpeed {
 			return g.Up, 1
 		}
 		a.Phase = turn
@@ -159,15 +160,19 @@ func (a *Ascent) turnPitch(g *guide) float64 {
 		wanted := min(100, 20+height/50)
 		return math.Asin(geom.Clamp((g.sag+(wanted-g.climb)/5)/g.accel, 0, 1))
 	}
-	pitch := math.Pi / 2 * (1 - math.Sqrt(min(1, height/(0.75*g.Body.Air.Depth))))
+	// The turn goes by height or by speed, whichever lags, so that a sluggish rocket does not tip too soon.
+	high := math.Sqrt(height / (0.75 * g.Body.Air.Depth))
+	fast := math.Pow(max(0, g.Airspeed.Len()-turnSpeed)/(0.7*math.Sqrt(g.Body.Mu/g.Body.Radius)), 0.625)
+	pitch := math.Pi / 2 * (1 - min(1, high, fast))
+	path := math.Atan2(g.Airspeed.Dot(g.Up), g.Airspeed.Dot(g.forward))
+	pitch += max(0, pitch-path) // a path that has sagged is pulled back up
 	if g.sag > 0 {
-		pitch = max(pitch, geom.Clamp(1-g.climb/g.sag/leastLead, 0, 1)*math.Pi/3)
+		pitch = max(pitch, geom.Clamp(1-g.climb/g.sag/leastLead, 0, 1)*math.Pi/2)
 	}
-	if limit := bendingLimit / g.pressure; limit < math.Pi/2 {
-		path := math.Atan2(g.Airspeed.Dot(g.Up), g.Airspeed.Dot(g.forward))
+	if limit := max(bendingLimit/g.pressure, 5*geom.Degree); limit < math.Pi/2 {
 		pitch = geom.Clamp(pitch, path-limit, path+limit)
 	}
-	return pitch
+	return min(pitch, math.Pi/2)
 }
 
 func (g *guide) pitched(angle float64) geom.Vec {
@@ -177,8 +182,10 @@ func (g *guide) pitched(angle float64) geom.Vec {
 
 // trim eases the throttle over the last half second before the apoapsis reaches the target.
 func (g *guide) trim() float64 {
-	rise := 4 * g.Vel.Len() * g.accel / (g.Body.Mu * g.conic.Alpha * g.conic.Alpha) // m/s
-	return geom.Clamp((g.target-g.apoapsis)/(0.5*rise), 0.03, 1)
+	c, speed := &g.conic, g.Vel.Len()
+	a, cosAnomaly := 1/c.Alpha, c.Apse.Unit().Dot(g.Up)
+	rise := 2 * a * ((1+c.Eccentricity)*a*speed/c.Mu + (c.Eccentricity+cosAnomaly)/speed) * g.accel // m/s, by Gauss's equations
+	return geom.Clamp((g.target-g.apoapsis)/(0.5*max(rise, 1)), 0.05, 1)
 }
 
 // toGain is the velocity that a circular orbit still needs, with what gravity will take during the
