@@ -1,0 +1,81 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, forbidigo, gocritic, misspell, revive, unconvert]
+  settings:
+    # depguard sees only packages; this keeps the core from math/rand's global source.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^rand\.(N|(Int|Uint)(32|64)?N?|(Exp|Norm)?Float(32|64)|Perm|Shuffle)$
+          msg: the core has no unseeded randomness
+    # Imports point one way: cmd → link → host → sim → cfg. Tests may load content and start a host.
+    depguard:
+      rules:
+        public:
+          files: ["**/cfg/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/gantry-sim/gantry/internal/suggest]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: cfg lies under everything else }
+        sim:
+          files: ["**/internal/sim/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/cfg
+            - github.com/gantry-sim/gantry/internal/sim
+            - github.com/gantry-sim/gantry/internal/suggest
+            - math/rand/v2
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: the core imports only cfg }
+            - { pkg: os, desc: the core does no I/O }
+            - { pkg: net, desc: the core does no I/O }
+            - { pkg: log, desc: the core does no I/O }
+            - { pkg: syscall, desc: the core does no I/O }
+            - { pkg: time, desc: the core has no clock }
+            - { pkg: crypto/rand, desc: the core has no unseeded randomness }
+            - { pkg: math/rand, desc: use a seeded generator from math/rand/v2 }
+        host:
+          files: ["**/internal/host/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/cfg
+            - github.com/gantry-sim/gantry/internal/sim
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: the host imports only the core }
+        below-host:
+          files: ["**/internal/**", "!**/internal/link/**", "!**/internal/host/**", "!$test"]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/internal/host, desc: only links and commands use the host }
+            - { pkg: github.com/gantry-sim/gantry/internal/link, desc: only commands use links }
+        link:
+          files: ["**/internal/link/**", "!$test"]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/internal/link, desc: what two links share needs a package of its own }
+            - { pkg: github.com/gantry-sim/gantry/internal/gamedata, desc: a link reaches the world only through the host }
+        wire:
+          files: ["**/internal/wire/**"]
+          list-mode: lax
+          allow: [github.com/gantry-sim/gantry/internal/wire]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: a codec knows only bytes and structs }
+        test-helpers:
+          files: ["!$test", "!**/hosttest/*.go"]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/internal/host/hosttest, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/outside, desc: it is for tests }
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - { linters: [forbidigo], path-except: ^internal/sim/ }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/gantry-sim/gantry]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
