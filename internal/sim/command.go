@@ -60,6 +60,9 @@ func (w *World) Apply(commands ...Command) error {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}
 	}
+	if w.Witness != nil {
+		w.Witness.Applied(w.Tick, commands)
+	}
 	for _, o := range orders {
 		if o.signal.Kind != signal.Event || o.value.True() {
 			o.signal.set(o.vessel, o.value)
@@ -113,7 +116,7 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 			return err
 		}
 	}
-	v.pilot, v.PilotName = p, name
+	v.pilot, v.PilotName, v.Controls.Turn, v.Controls.Shift = p, name, geom.Vec{}, geom.Vec{}
 	return nil
 }
 

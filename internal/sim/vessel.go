@@ -47,9 +47,8 @@ func (v *Vessel) step(t, dt float64) {
 	}
 	v.brief(dt)
 	v.steer(dt)
-	v.work(dt)
-	from := v.Body
-	v.motion.Advance(&v.Rigid, t, dt)
+	was, from := v.Mass, v.Body
+	v.Move(v.motion, &was, v.work(dt), t, dt)
 	v.review(from)
 }
 
@@ -105,15 +104,11 @@ func (v *Vessel) autopilot(dt float64) {
 	}
 }
 
-// work runs the modules, and keeps the parts in place as the centre of mass moves among them.
-func (v *Vessel) work(dt float64) {
-	mass, center := v.Mass.Total, v.Mass.Center
+// work runs the modules, and reports whether they moved any mass.
+func (v *Vessel) work(dt float64) bool {
 	v.Update(dt)
-	if v.Settle() {
-		v.Recenter(center)
-	}
-	v.MeanMass = (mass + v.Mass.Total) / 2
 	v.Calm = v.Flight.Force.IsZero()
+	return v.Settle()
 }
 
 func (v *Vessel) review(from *body.Body) {
@@ -145,9 +140,11 @@ func (v *Vessel) leap(t, dt float64) {
 	in := &v.Flight.Input
 	throttle := in.Throttle
 	in.Throttle, in.Turn, in.Shift = 0, geom.Vec{}, geom.Vec{}
-	v.work(dt)
+	center, from := v.Mass.Center, v.Body
+	if v.Shifting = v.work(dt); v.Shifting {
+		v.Recenter(center)
+	}
 	in.Throttle = throttle
-	from := v.Body
 	v.motion.Leap(&v.Rigid, t, dt)
 	v.review(from)
 }

@@ -41,12 +41,23 @@ type World struct {
 	Arbiter Arbiter
 	// Workers is how many goroutines may share a tick. It does not affect the result.
 	Workers int
+	// Witness, if set, is told all that a replay would need.
+	Witness Witness
 
 	clock
 	active  *Vessel
 	byID    map[string]*Vessel
 	parts   map[string]*part.Part // ids are unique in a world, so that docking need rename nothing
 	journal journal
+}
+
+// Witness hears of everything that changes a world, other than plain ticks. A snapshot and these
+// calls are enough to fly it again, bit for bit.
+type Witness interface {
+	// Applied is called when a batch has been accepted at a tick's edge, before it acts.
+	Applied(tick int64, commands []Command)
+	// Leapt is called before the world leaps from a tick by some ticks.
+	Leapt(tick, ticks int64)
 }
 
 // clock is the world's own state.
@@ -186,6 +197,9 @@ func (w *World) Leap(limit int64) int64 {
 	ticks := min(limit, int64(seconds*w.Rate))
 	if ticks < 2 {
 		return 0
+	}
+	if w.Witness != nil {
+		w.Witness.Leapt(w.Tick, ticks)
 	}
 	for _, v := range w.Vessels {
 		v.leap(t, float64(ticks)/w.Rate)

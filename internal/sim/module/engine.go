@@ -194,3 +194,6 @@ func (e *Engine) FullThrust() float64 {
 
 // Taps implements part.Propulsor.
 func (e *Engine) Taps() []*resource.Tap { return e.taps }
+
+// Arrows shows its thrust.
+func (e *Engine) Arrows() []part.Arrow { return e.arrows(e.Part, e.Thrust) }

@@ -33,3 +33,6 @@ func (l *LiftingSurface) OnLayout() {
 
 // AirLoad implements part.AirLoad.
 func (l *LiftingSurface) AirLoad(f *aero.Flow) { l.wing.Load(f) }
+
+// Arrows shows its lift and drag.
+func (l *LiftingSurface) Arrows() []part.Arrow { return l.Part.AirArrows(l.wing.At, l.AirLoad) }

@@ -38,3 +38,12 @@ func (n *nozzles) fire(p *part.Part, thrust float64) {
 
 // exhaust lets a gimbal find the nozzles of any kind of engine.
 func (n *nozzles) exhaust() *nozzles { return n }
+
+func (n *nozzles) arrows(p *part.Part, thrust float64) (arrows []part.Arrow) {
+	for _, t := range n.each {
+		if thrust > 0 {
+			arrows = append(arrows, part.Arrow{Kind: "thrust", At: t.Pos, Force: p.Deflection.Sub(t.Forward).Unit().Scale(thrust / float64(len(n.each)))})
+		}
+	}
+	return arrows
+}

@@ -129,6 +129,9 @@ func (p *Parachute) AirLoad(f *aero.Flow) {
 	}
 }
 
+// Arrows shows its drag.
+func (p *Parachute) Arrows() []part.Arrow { return p.Part.AirArrows(p.at, p.AirLoad) }
+
 // DragModifier scales one of a parachute's drag cubes.
 type DragModifier struct {
 	part.Base

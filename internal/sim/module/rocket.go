@@ -65,3 +65,6 @@ func (r *Rocket) FullThrust() float64 { return r.MaxThrust }
 
 // Taps implements part.Propulsor.
 func (r *Rocket) Taps() []*resource.Tap { return r.taps }
+
+// Arrows shows its thrust.
+func (r *Rocket) Arrows() []part.Arrow { return r.arrows(r.Part, r.Thrust) }

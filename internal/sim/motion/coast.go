@@ -9,7 +9,7 @@ import (
 )
 
 func (f *Free) coast(r *Rigid, t, dt float64) {
-	if !f.Coasting || r.MeanMass != r.Mass.Total {
+	if !f.Coasting || r.Shifting {
 		f.Coasting, f.Epoch, f.Start = true, t, r.State
 	}
 	r.State = f.Start.After(r.Body.Mu, t-f.Epoch+dt)

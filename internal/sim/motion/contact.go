@@ -68,7 +68,7 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	r.Pos = r.Pos.Add(r.Attitude.Rotate(vel.Scale(dt/2).Along(c.up, lift)))
 	r.Vel, r.Spin = r.Vel.Add(r.Attitude.Rotate(vel)), r.Spin.Add(spin)
 	r.Attitude = r.Attitude.Along(r.Attitude.Rate(spin), dt/2).Unit()
-	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.MeanMass).Along(vel, 1/dt).Len()
+	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.Mass.Total).Along(vel, 1/dt).Len()
 	r.Sense()
 
 	if f.Still += dt; c.vel.Len() > restSpeed || c.spin.Len() > restSpin || r.pushed() {

@@ -20,7 +20,7 @@ const (
 func (f *Free) integrate(r *Rigid, dt float64) {
 	f.load(r, &r.Surroundings, r.Attitude, r.Spin)
 	steps, ease := f.steps(r, dt)
-	h, perMass := dt/float64(steps), 1/r.MeanMass
+	h, perMass := dt/float64(steps), 1/r.Mass.Total
 	momentum := r.Attitude.Rotate(r.Mass.Inertia.Apply(r.Spin))
 	flow := &f.flow
 	for i := range steps {
@@ -69,7 +69,7 @@ func (f *Free) load(r *Rigid, s *Surroundings, attitude geom.Quat, spin geom.Vec
 func (f *Free) steps(r *Rigid, dt float64) (steps int, ease float64) {
 	flow, inverse := &f.flow, &r.Mass.Inverse
 	rate := flow.Density * flow.Speed / 2
-	slide := rate * flow.Area / r.MeanMass
+	slide := rate * flow.Area / r.Mass.Total
 	damp := rate * max(flow.Leverage.X*inverse.XX, flow.Leverage.Y*inverse.YY, flow.Leverage.Z*inverse.ZZ)
 	// No weathercock's swing is faster than this, by Cauchy's inequality on area and leverage.
 	swing := math.Sqrt(flow.Speed * math.Sqrt(damp*rate*flow.Area*max(inverse.YY, inverse.ZZ)))

@@ -38,7 +38,25 @@ type Rigid struct {
 	Body *body.Body
 	Kinematics
 	Surroundings
-	MeanMass float64 // over the present tick, in kg
+	Shifting bool // its mass is changing in the present tick
+}
+
+// Move advances r by a tick in which its mass may have changed from was. To stay second order, the
+// motion sees the mass of the middle of the tick.
+func (r *Rigid) Move(m Motion, was *part.Mass, shifting bool, t, dt float64) {
+	if r.Shifting = shifting; !shifting {
+		m.Advance(r, t, dt)
+		return
+	}
+	now := r.Mass
+	r.Mass.Halfway(was)
+	r.Flight.Torque = r.Flight.Torque.Add(was.Center.Sub(r.Mass.Center).Cross(r.Flight.Force))
+	r.Recenter(was.Center)
+	m.Advance(r, t, dt)
+	middle := r.Mass.Center
+	r.Mass = now
+	r.Recenter(middle)
+	r.Sense()
 }
 
 // Kinematics is the state of a Rigid. Its position and velocity are those of the centre of mass, in

@@ -21,6 +21,7 @@ type layout struct {
 	Radius     float64 // of a ball round the origin that holds every part, in m
 
 	hooks      []hook
+	systems    []any
 	commanders []Commander
 	powered    []*Part // those with engines
 	dry        moments
@@ -62,6 +63,25 @@ func (a *Assembly) arrange() {
 	for _, h := range roles[arranger](a.Parts...) {
 		h.OnLayout()
 	}
+	for _, s := range a.systems {
+		if h, ok := s.(stepper); ok {
+			a.hooks = append(a.hooks, hook{run: h.FixedUpdate})
+		}
+	}
+}
+
+// System returns the assembly's one T: state that several modules share, such as a circuit. Ask
+// for it in OnLayout, since each layout starts with none. If *T has a FixedUpdate, that runs every
+// tick after all the modules'. A system saves nothing: its modules hold what must last.
+func System[T any](a *Assembly) *T {
+	for _, s := range a.systems {
+		if t, ok := s.(*T); ok {
+			return t
+		}
+	}
+	t := new(T)
+	a.systems = append(a.systems, t)
+	return t
 }
 
 func (a *Assembly) listHooks() {

@@ -71,3 +71,12 @@ func (a *Assembly) weigh() {
 	m.Inertia.Accumulate(&shift, -sum.mass)
 	m.Inverse = m.Inertia.Inverse()
 }
+
+// Halfway makes m the mean of itself and other.
+func (m *Mass) Halfway(other *Mass) {
+	m.Total, m.Center = (m.Total+other.Total)/2, m.Center.Add(other.Center).Scale(0.5)
+	var inertia geom.Sym
+	inertia.Accumulate(&m.Inertia, 0.5)
+	inertia.Accumulate(&other.Inertia, 0.5)
+	m.Inertia, m.Inverse = inertia, inertia.Inverse()
+}
