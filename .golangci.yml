@@ -72,9 +72,6 @@ linters:
 
 formatters:
   enable: [gofmt, goimports]
-  settings:
-    goimports:
-      local-prefixes: [github.com/gantry-sim/gantry]
 
 issues:
   max-issues-per-linter: 0

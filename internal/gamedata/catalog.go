@@ -81,8 +81,10 @@ func (c *Catalog) Add(files ...File) {
 			c.warn(cfg.Pos{}, "unreadable", "%v; the file is left out", f.Err)
 			continue
 		}
+		// Published part files are full of stray lines; in Gantry's own formats one is a slip.
+		own := slices.ContainsFunc(f.Root.Nodes, func(n *cfg.Node) bool { return c.named[strings.ToUpper(n.Name)] != nil })
 		for _, w := range f.Warnings {
-			if strings.HasSuffix(w.Rule, "-brace") {
+			if own || strings.HasSuffix(w.Rule, "-brace") {
 				c.Warnings = append(c.Warnings, w)
 			}
 		}
@@ -139,21 +141,43 @@ func (c *Catalog) addNode(n *cfg.Node) {
 	case strings.ContainsAny(n.Name, ":[") || strings.IndexAny(n.Name, "@+$!-%&") == 0:
 		c.Patches++
 	default:
-		if err := c.Library.Load(n); err != nil {
-			c.warn(cfg.Pos{}, "bad-definition", "%v; this %s is left out", err, n.Name)
+		c.checkCase(n, "PART", "RESOURCE_DEFINITION", "MODULE_ALIAS")
+		c.define(n)
+	}
+}
+
+// define takes in a resource or an alias.
+func (c *Catalog) define(n *cfg.Node) {
+	old := c.Library.Resources[foldedValue(n, "name")]
+	if err := c.Library.Load(n); err != nil {
+		c.warn(cfg.Pos{}, "bad-definition", "%v; this %s is left out", err, n.Name)
+	} else if old != nil { // parts that are already compiled point to it
+		*old = *c.Library.Resources[old.Name]
+		c.Library.Resources[old.Name] = old
+	}
+}
+
+// checkCase warns of a node that would be one of these, were it in capitals.
+func (c *Catalog) checkCase(n *cfg.Node, names ...string) {
+	for _, name := range names {
+		if n.Name != name && strings.EqualFold(n.Name, name) {
+			c.warn(n.Pos, "letter-case", "%s is ignored, as in the game; write %s", n.Name, name)
 		}
 	}
 }
 
 func (c *Catalog) addPart(n *cfg.Node) {
-	names := n.All("name")
-	if len(names) == 0 {
+	name := partName(n)
+	if name == "" {
 		c.warn(n.Pos, "unnamed-part", "this PART has no name, and is left out")
 		return
 	}
-	key := craftName(names[len(names)-1])
+	for _, child := range n.Nodes {
+		c.checkCase(child, "MODULE", "RESOURCE")
+	}
+	key := craftName(name)
 	if old := c.parts[key]; old != nil && old.layer == c.layer {
-		c.warn(n.Pos, "repeated-part", "the part %q is already defined at %v, which stands", names[0], old.node.Pos)
+		c.warn(n.Pos, "repeated-part", "the part %q is already defined at %v, which stands", name, old.node.Pos)
 		return
 	}
 	c.parts[key] = &entry{node: n, layer: c.layer}
@@ -163,6 +187,14 @@ func (c *Catalog) warn(pos cfg.Pos, rule, format string, args ...any) {
 	c.Warnings = append(c.Warnings, cfg.Warning{Pos: pos, Rule: rule, Msg: fmt.Sprintf(format, args...)})
 }
 
+// partName is a PART's last name, since the game assigns a part's keys in order.
+func partName(n *cfg.Node) string {
+	if names := n.All("name"); names != nil {
+		return names[len(names)-1]
+	}
+	return foldedValue(n, "name")
+}
+
 // craftName is a part's name as craft files write it.
 func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
 
@@ -170,8 +202,7 @@ func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
 func (c *Catalog) PartNames() []string {
 	var names []string
 	for _, e := range c.parts {
-		all := e.node.All("name")
-		names = append(names, all[len(all)-1])
+		names = append(names, partName(e.node))
 	}
 	slices.Sort(names)
 	return names
@@ -216,33 +247,6 @@ func (c *Catalog) text(s string) string {
 // Names lists the catalogue's nodes of one kind: "CRAFT", "SCENARIO" or "SYSTEM".
 func (c *Catalog) Names(kind string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.named[kind])), func(name string) bool { return name == "" })
-}
-
-// foldedValue and foldedChildren ignore letter case, which Gantry's own formats forgive.
-func foldedValue(n *cfg.Node, key string) string {
-	for _, v := range n.Values {
-		if strings.EqualFold(v.Key, key) {
-			return v.Text
-		}
-	}
-	return ""
-}
-
-func foldedChildren(n *cfg.Node, name string) (found []*cfg.Node) {
-	for _, c := range n.Nodes {
-		if strings.EqualFold(c.Name, name) {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-// strict loads one of Gantry's own nodes, in which a key that it does not know is a mistake.
-func strict(n *cfg.Node, v any) error {
-	if unknown := cfg.UnknownKeys(n, v); len(unknown) > 0 {
-		return cfg.Errorf(unknown[0].Pos, "%s", unknown[0].Msg)
-	}
-	return cfg.Unmarshal(n, v)
 }
 
 func exists(path string) bool {

@@ -3,6 +3,7 @@ package gamedata
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,10 @@ func (c *Catalog) Craft(name string) (*part.Blueprint, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Its name stays out of the catalogue: an edited copy of a built-in craft must not hide the original.
+	crafts := maps.Clone(c.named["CRAFT"])
+	c.adopt(root)
+	c.named["CRAFT"] = crafts
 	return c.craftIn(root)
 }
 
@@ -39,10 +44,26 @@ func (c *Catalog) open(path string, kinds ...string) (*cfg.Node, error) {
 		return nil, err
 	}
 	c.Warnings = append(c.Warnings, warnings...)
-	if !isGameCraft(root) {
-		c.Add(File{Path: path, Root: root}) // it may bring its own parts, resources and bodies
-	}
 	return root, nil
+}
+
+// adopt takes in the parts, resources and bodies that a craft's or scenario's file brings with it.
+func (c *Catalog) adopt(root *cfg.Node) {
+	if !isGameCraft(root) {
+		c.Add(File{Path: root.Pos.File, Root: root})
+	}
+}
+
+// first returns the first of a file's nodes of a kind, or nil, and warns if there are more.
+func (c *Catalog) first(root *cfg.Node, kind string) *cfg.Node {
+	nodes := foldedChildren(root, kind)
+	if nodes == nil {
+		return nil
+	}
+	if len(nodes) > 1 {
+		c.warn(nodes[1].Pos, "unused-node", "only the file's first %s is used", kind)
+	}
+	return nodes[0]
 }
 
 func isGameCraft(root *cfg.Node) bool { return root.Has("ship") || root.Child("PART").Has("part") }
@@ -51,8 +72,8 @@ func (c *Catalog) craftIn(root *cfg.Node) (*part.Blueprint, error) {
 	if isGameCraft(root) {
 		return c.gameCraft(root)
 	}
-	if nodes := foldedChildren(root, "CRAFT"); nodes != nil {
-		return c.shortCraft(nodes[0])
+	if n := c.first(root, "CRAFT"); n != nil {
+		return c.shortCraft(n)
 	}
 	file := root.Pos.File
 	switch {

@@ -69,8 +69,8 @@ func (w *walker) walk(dir string, depth int) error {
 	if err != nil {
 		return err
 	}
-	if w.entries += len(entries); w.entries > maxEntries || depth > maxDepth || w.bytes > maxBytes {
-		return fmt.Errorf("%s: past the limit of %d files, %d folders deep or %d MB of config; name the GameData folder itself", dir, maxEntries, maxDepth, maxBytes>>20)
+	if w.entries += len(entries); w.entries > maxEntries || depth > maxDepth {
+		return tooLarge(dir)
 	}
 	for _, e := range entries {
 		path, isConfig := filepath.Join(dir, e.Name()), strings.EqualFold(filepath.Ext(e.Name()), ".cfg")
@@ -86,9 +86,16 @@ func (w *walker) walk(dir string, depth int) error {
 			if w.paths = append(w.paths, path); err == nil {
 				w.bytes += info.Size()
 			}
+			if w.bytes > maxBytes {
+				return tooLarge(dir)
+			}
 		}
 	}
 	return nil
+}
+
+func tooLarge(dir string) error {
+	return fmt.Errorf("%s: past the limit of %d files, %d folders deep or %d MB of config; name the GameData folder itself", dir, maxEntries, maxDepth, maxBytes>>20)
 }
 
 // readFiles reads in parallel, and keeps the order.

@@ -47,7 +47,7 @@ func (c *Catalog) gameCraft(root *cfg.Node) (*part.Blueprint, error) {
 	var parts []gamePart
 	var uses []mention
 	for _, n := range root.Children("PART") {
-		g := gamePart{Mirror: geom.V(1, 1, 1), Stage: -1, node: n}
+		g := gamePart{Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: -1, node: n}
 		if err := cfg.Unmarshal(n, &g); err != nil {
 			return nil, err
 		}

@@ -53,8 +53,9 @@ func (c *Catalog) Scenario(name string) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	if nodes := foldedChildren(root, "SCENARIO"); nodes != nil {
-		return c.scenario(nodes[0])
+	c.adopt(root)
+	if n := c.first(root, "SCENARIO"); n != nil {
+		return c.scenario(n)
 	}
 	if len(root.Nodes) == 0 || foldedChildren(root, "VESSEL") != nil {
 		return nil, fmt.Errorf("%s: expected a SCENARIO node with VESSEL nodes inside it, or a craft", name)
@@ -84,10 +85,11 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 		if err := strict(node, &v); err != nil {
 			return nil, err
 		}
-		for _, orbit := range foldedChildren(node, "ORBIT") {
-			if err := strict(orbit, v.Orbit); err != nil {
-				return nil, err
-			}
+		if err := cmp.Or(checkOne(node, "ORBIT", v.Orbit), checkOne(node, "PILOT", nil)); err != nil {
+			return nil, err
+		}
+		if v.PilotSettings != nil && v.Pilot == "" {
+			return nil, cfg.Errorf(v.PilotSettings.Pos, "PILOT has the settings of an autopilot, but none is named; add pilot = ascent")
 		}
 		if v.Craft = crafts[v.CraftName]; v.Craft == nil {
 			var err error
@@ -107,11 +109,12 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 // craftBeside looks for a craft beside the scenario's file, then by name in the catalogue.
 func (c *Catalog) craftBeside(file, name string) (*part.Blueprint, error) {
 	// Scenarios are shared between systems, so either slash will do, and quotes round a path do no harm.
-	path := filepath.FromSlash(strings.ReplaceAll(strings.Trim(name, `"`), `\`, "/"))
+	name = strings.Trim(name, `"`)
+	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(file), path)
 	}
-	if n := c.named["CRAFT"][strings.ToLower(name)]; n != nil && (strings.HasPrefix(file, "builtin:") || !isFile(path)) {
+	if n := c.named["CRAFT"][strings.ToLower(name)]; n != nil && name != "" && (strings.HasPrefix(file, "builtin:") || !isFile(path)) {
 		return c.shortCraft(n)
 	}
 	return c.Craft(path)
@@ -130,6 +133,10 @@ func (c *Catalog) System(name string) (*body.System, error) {
 	n := c.named["SYSTEM"][strings.ToLower(cmp.Or(name, defaultSystem))]
 	if n == nil {
 		return nil, fmt.Errorf("no system %q; there are: %s", name, strings.Join(c.Names("SYSTEM"), ", "))
+	}
+	n, err := strictSystem(n)
+	if err != nil {
+		return nil, err
 	}
 	return body.LoadSystem(n)
 }

@@ -87,23 +87,6 @@ func (c *Catalog) shortCraft(n *cfg.Node) (*part.Blueprint, error) {
 	return proven(l.Blueprint)
 }
 
-// checkOverrides refuses a MODULE that the part lacks: in a file written by hand, that is a slip.
-func (c *Catalog) checkOverrides(s *partSpec) error {
-	var has []string
-	for _, m := range s.def.Modules {
-		has = append(has, m.Get("name"))
-	}
-	for _, m := range s.Modules {
-		if name := foldedValue(m, "name"); !slices.Contains(has, name) {
-			return cfg.Errorf(m.Pos, "%s has no module %q%s", s.def.Name, name, suggest.Hint(name, has))
-		}
-	}
-	if s.Stage < 0 && !s.node.Has("stage") && s.def.Stages {
-		c.warn(s.node.Pos, "no-stage", "%s has no stage, so staging will not fire it; give it one, or stage = -1", s.def.Name)
-	}
-	return nil
-}
-
 // layout places the parts of a CRAFT one by one.
 type layout struct {
 	*part.Blueprint
@@ -126,6 +109,9 @@ func (l *layout) add(s *partSpec, number int) error {
 	l.byID[s.ID], l.last = s, s
 	base := part.Placement{Def: s.def, Stage: s.Stage, Priority: s.Priority, Source: s.node.Pos, Saved: s.overrides()}
 	if parent == nil {
+		if err := s.refuse("the first part, which is joined to nothing", "at", "by", "height", "angle", "twist", "offset", "symmetry"); err != nil {
+			return err
+		}
 		base.ID, base.Rot, base.Mirror = s.ID, geom.Identity(), geom.V(1, 1, 1)
 		s.copies, l.Parts = []int{0}, append(l.Parts, base)
 		return nil
@@ -137,17 +123,14 @@ func (l *layout) add(s *partSpec, number int) error {
 	return l.repeat(s, parent, locals)
 }
 
-func (s *partSpec) overrides() *cfg.Node {
-	n := &cfg.Node{}
-	for kind, nodes := range [][]*cfg.Node{s.Resources, s.Modules} {
-		for _, c := range nodes {
-			c = c.Clone()
-			c.Name = []string{"RESOURCE", "MODULE"}[kind]
-			c.Set("name", foldedValue(c, "name"))
-			n.Nodes = append(n.Nodes, c)
+// refuse reports the first of these keys that the part has, where it would mean nothing.
+func (s *partSpec) refuse(where string, keys ...string) error {
+	for _, key := range keys {
+		if foldedValue(s.node, key) != "" {
+			return cfg.Errorf(s.node.At(key), "%s has no meaning on %s", key, where)
 		}
 	}
-	return n
+	return nil
 }
 
 // attach returns the part and its symmetry twins, in the frame of the parent.
@@ -158,13 +141,21 @@ func (l *layout) attach(s, parent *partSpec, p part.Placement) ([]part.Placement
 			s.At = onSurface
 		}
 	}
+	var err error
 	if strings.EqualFold(s.At, onSurface) {
 		onSide(&p, s, parent)
-	} else if err := l.onNode(&p, s, parent); err != nil {
+		err = s.refuse("a part at the surface", "by")
+	} else {
+		err = cmp.Or(s.refuse("a part at a node; use offset or twist, or at = surface", "height", "angle"), l.onNode(&p, s, parent))
+	}
+	if err != nil {
 		return nil, err
 	}
+	if s.Offset.Len() > part.MaxSize {
+		return nil, cfg.Errorf(s.node.At("offset"), "offset is over the limit of %g m", part.MaxSize)
+	}
 	p.Pos = p.Pos.Add(part.FromGame(s.Offset))
-	if strings.EqualFold(s.Symmetry, "mirror") {
+	if strings.EqualFold(s.Symmetry, "mirror") && p.Node == "" {
 		return []part.Placement{p, mirrored(p)}, nil
 	}
 	count, err := strconv.Atoi(cmp.Or(s.Symmetry, "1"))
