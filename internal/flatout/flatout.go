@@ -101,7 +101,7 @@ func (r *Run) Check() error {
 		if err != nil {
 			return err
 		}
-		if c.Name == "sim.paused" {
+		if s.Name == "sim.paused" {
 			return fmt.Errorf("sim.paused has no meaning in a run that has no clock")
 		}
 	}

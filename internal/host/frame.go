@@ -79,7 +79,8 @@ func (s *Subscription) fill(w *sim.World) {
 func (s *Subscription) Latest(f *Frame) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	values := append(f.Values[:0], s.frame.Values...)
+	values := f.Values[:0]
+	values = append(values, s.frame.Values...)
 	*f = s.frame
 	f.Values = values
 }

@@ -85,6 +85,7 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 func (h *Host) Post(commands ...sim.Command) error { return h.enqueue(commands, nil) }
 
 // Do applies commands together, or none of them, and returns once frames and views show the result.
+// If ctx ends first, they may still be applied.
 func (h *Host) Do(ctx context.Context, commands ...sim.Command) error {
 	done := make(chan error, 1)
 	if err := h.enqueue(commands, done); err != nil {
@@ -94,6 +95,9 @@ func (h *Host) Do(ctx context.Context, commands ...sim.Command) error {
 	case err := <-done:
 		return err
 	case <-h.stopped:
+		if len(done) > 0 { // it was among the last to be applied
+			return <-done
+		}
 		return ErrStopped
 	case <-ctx.Done():
 		return ctx.Err()
@@ -101,6 +105,11 @@ func (h *Host) Do(ctx context.Context, commands ...sim.Command) error {
 }
 
 func (h *Host) enqueue(commands []sim.Command, done chan error) error {
+	select {
+	case <-h.stopped:
+		return ErrStopped
+	default:
+	}
 	select {
 	case h.queue <- batch{append([]sim.Command(nil), commands...), done}:
 		return nil

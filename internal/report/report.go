@@ -37,6 +37,9 @@ func figure(x float64, decimals int) string {
 	if math.IsInf(x, 0) {
 		return "none"
 	}
+	if math.Abs(x) < math.Pow10(-decimals)/2 {
+		x = 0 // not -0.000
+	}
 	return message.NewPrinter(language.English).Sprintf("%.*f", decimals, x)
 }
 
