@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +61,15 @@ scenario's own "until", or when its autopilot has finished, or after 600 s.
 	return c
 }
 
-func (f *fly) checkFlags() error {
+func (f *fly) checkFlags(input string) error {
+	for _, out := range []struct{ flag, path string }{{"--csv", f.csv}, {"--plot", f.plot}} {
+		if strings.HasPrefix(out.path, "--") {
+			return fmt.Errorf("%s needs a file before %s", out.flag, out.path)
+		}
+		if sameFile(out.path, input) {
+			return fmt.Errorf("%s would overwrite %s; name another file", out.flag, input)
+		}
+	}
 	switch {
 	case !(f.length >= 0 && f.length <= flatout.MaxLength):
 		return fmt.Errorf("--for takes 0 to %g seconds", flatout.MaxLength)
@@ -70,6 +79,8 @@ func (f *fly) checkFlags() error {
 		return errors.New("--json and --csv - both want standard output; give --csv a file")
 	case f.plot == "":
 		return nil
+	case filepath.Clean(f.plot) == filepath.Clean(f.csv):
+		return errors.New("--csv and --plot name the same file")
 	}
 	if _, err := os.Stat(filepath.Dir(f.plot)); err != nil {
 		return fmt.Errorf("--plot: %w", err)
@@ -77,8 +88,14 @@ func (f *fly) checkFlags() error {
 	return plot.CheckPath(f.plot)
 }
 
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 func (f *fly) run(ctx context.Context, name string) error {
-	if err := f.checkFlags(); err != nil {
+	if err := f.checkFlags(name); err != nil {
 		return err
 	}
 	scenario, world, err := f.open(f.inputs, name)
@@ -121,6 +138,9 @@ func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.
 		cue, err := flatout.ParseCue(text)
 		if err != nil {
 			return nil, fmt.Errorf("--at: %w", err)
+		}
+		if f.timed && cue.Time > f.length {
+			tell("note: --at %q comes after the end of the run", text)
 		}
 		run.Cues = append(run.Cues, cue)
 	}

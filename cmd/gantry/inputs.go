@@ -62,7 +62,10 @@ func (in *inputs) load() (err error) {
 			dirs = append(dirs, dir)
 		}
 	}
-	if in.catalog, err = gamedata.Load(append(dirs, in.gamedata...)...); err != nil {
+	for _, dir := range in.gamedata {
+		dirs = append(dirs, strings.TrimSuffix(dir, `"`)) // Windows reads "C:\GameData\" as ending in a quote
+	}
+	if in.catalog, err = gamedata.Load(dirs...); err != nil {
 		return err
 	}
 	for _, e := range in.settings.Entries(keyAlias) {

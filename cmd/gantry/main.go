@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/report"
 )
@@ -66,6 +67,9 @@ func newRoot() *cobra.Command {
 		root.Version = info.Main.Version
 	}
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		if bad := (*pflag.InvalidValueError)(nil); errors.As(err, &bad) && bad.GetFlag().Value.Type() == "float64" {
+			return fmt.Errorf("--%s takes a number such as 1.5, with no unit, not %q", bad.GetFlag().Name, bad.GetValue())
+		}
 		return fmt.Errorf("%w; see \"%s --help\"", err, c.CommandPath())
 	})
 	in := new(inputs)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"strings"
 
@@ -32,12 +33,20 @@ func (s *start) open(in *inputs, name string) (*gamedata.Scenario, *sim.World, e
 	}
 	in.report(scenario.Crafts()...)
 	first := &scenario.Vessels[0].Start
-	if s.pilot != "" && s.pilot != first.Pilot {
-		first.Pilot, first.PilotSettings = s.pilot, nil
+	if name := strings.ToLower(s.pilot); name != "" && name != first.Pilot {
+		if _, err := pilot.New(name); err != nil && name != "none" {
+			return nil, nil, fmt.Errorf("--pilot: %w", err)
+		}
+		first.Pilot, first.PilotSettings = name, nil
 	}
 	if s.body != "" && !strings.EqualFold(s.body, first.Body) {
 		first.Body, first.Site = s.body, ""
 		scenario.System = cmp.Or(in.catalog.SystemOf(s.body, scenario.System), scenario.System)
+		if system, err := in.catalog.System(scenario.System); err == nil { // World reports a bad system
+			if _, err := system.Body(s.body); err != nil {
+				return nil, nil, fmt.Errorf("--body: %w", err)
+			}
+		}
 	}
 	world, err := in.catalog.World(scenario)
 	if err != nil {

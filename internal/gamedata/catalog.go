@@ -42,10 +42,7 @@ type entry struct {
 // Load reads the built-in content and then each folder. A later definition replaces an earlier
 // one of the same name; within one folder the first stands, as in the game.
 func Load(dirs ...string) (*Catalog, error) {
-	c := &Catalog{
-		Library: part.NewLibrary(module.Types()), parts: map[string]*entry{}, cubes: map[string]*cfg.Node{}, texts: map[string]string{},
-		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "SCENARIO": {}, "SYSTEM": {}},
-	}
+	c := newCatalog()
 	files, err := builtinFiles()
 	if err != nil {
 		return nil, err
@@ -65,6 +62,13 @@ func Load(dirs ...string) (*Catalog, error) {
 		c.Add(files...)
 	}
 	return c, nil
+}
+
+func newCatalog() *Catalog {
+	return &Catalog{
+		Library: part.NewLibrary(module.Types()), parts: map[string]*entry{}, cubes: map[string]*cfg.Node{}, texts: map[string]string{},
+		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "SCENARIO": {}, "SYSTEM": {}},
+	}
 }
 
 func isFile(path string) bool {

@@ -88,7 +88,7 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 		if err := cmp.Or(checkOne(node, "ORBIT", v.Orbit), checkOne(node, "PILOT", nil)); err != nil {
 			return nil, err
 		}
-		if v.PilotSettings != nil && v.Pilot == "" {
+		if v.Pilot = strings.ToLower(v.Pilot); v.PilotSettings != nil && v.Pilot == "" {
 			return nil, cfg.Errorf(v.PilotSettings.Pos, "PILOT has the settings of an autopilot, but none is named; add pilot = ascent")
 		}
 		if v.Craft = crafts[v.CraftName]; v.Craft == nil {

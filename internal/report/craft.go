@@ -51,7 +51,11 @@ func NewCraft(b *part.Blueprint, at *body.Body) (*Craft, error) {
 // Write prints the figures as a table.
 func (c *Craft) Write(out io.Writer) error {
 	t := newTable(out, tabwriter.AlignRight)
-	t.row(fmt.Sprintf("%s: %d parts, %s kg (%s kg dry), %s funds", c.Name, c.Parts, figure(c.Mass, 1), figure(c.DryMass, 1), figure(c.Cost, 0)))
+	parts := "1 part"
+	if c.Parts != 1 {
+		parts = figure(float64(c.Parts), 0) + " parts"
+	}
+	t.row(fmt.Sprintf("%s: %s, %s kg (%s kg dry), %s funds", c.Name, parts, figure(c.Mass, 1), figure(c.DryMass, 1), figure(c.Cost, 0)))
 	if len(c.Stages) == 0 {
 		t.row("No stage has an engine with propellant.")
 		return t.Flush()

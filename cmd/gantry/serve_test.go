@@ -1,0 +1,177 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// server is a running `gantry serve`.
+type server struct {
+	*exec.Cmd
+	url      string
+	messages *bufio.Scanner
+}
+
+func startServer(tb testing.TB, program string, args ...string) *server {
+	tb.Helper()
+	args = append([]string{"serve", "--http", "127.0.0.1:0", "--set", "gauge.listen=127.0.0.1:0"}, args...)
+	s := &server{Cmd: exec.CommandContext(tb.Context(), program, args...)}
+	s.Dir = tb.TempDir() // away from any gantry.ini
+	stderr, err := s.StderrPipe()
+	check(tb, err)
+	check(tb, s.Start())
+	tb.Cleanup(s.kill)
+	s.messages = bufio.NewScanner(stderr)
+	s.url = s.await(tb, "Cockpit: ")
+	return s
+}
+
+func (s *server) kill() {
+	_ = s.Process.Kill() // it may have ended already
+	_ = s.Wait()
+}
+
+// await reads messages until one has the text, and returns the rest of its line.
+func (s *server) await(tb testing.TB, text string) string {
+	tb.Helper()
+	var seen []string
+	for s.messages.Scan() {
+		if _, rest, found := strings.Cut(s.messages.Text(), text); found {
+			return rest
+		}
+		seen = append(seen, s.messages.Text())
+	}
+	tb.Fatalf("gantry ended without saying %q: %q", text, seen)
+	return ""
+}
+
+func (s *server) get(tb testing.TB, path string, answer any) {
+	tb.Helper()
+	response, err := http.Get(s.url + path)
+	check(tb, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		tb.Fatalf("%s: %s", path, response.Status)
+	}
+	check(tb, json.NewDecoder(response.Body).Decode(answer))
+}
+
+func TestServeFliesToOrbitAndStopsCleanly(t *testing.T) {
+	s := startServer(t, "gantry", "--warp", "1000")
+	s.await(t, "Gauges:  udp 127.0.0.1:")
+	s.await(t, "Autopilot: done")
+	var signals map[string]any
+	s.get(t, "api/v1/vessels/active/signals", &signals)
+	if periapsis, _ := signals["orbit.periapsis"].(float64); periapsis < 70000 || signals["sim.warp"] != 1000.0 {
+		t.Errorf("periapsis %g m, at warp %v", periapsis, signals["sim.warp"])
+	}
+	if runtime.GOOS != "windows" { // where one process cannot send another a Ctrl-C
+		check(t, s.Process.Signal(os.Interrupt))
+		check(t, s.Wait())
+	}
+}
+
+func TestInterruptedFlightKeepsItsRows(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("one process cannot send another a Ctrl-C")
+	}
+	c := exec.CommandContext(t.Context(), "gantry", "fly", "probe", "--for", "1e9", "--signals", "orbit.body", "--csv", "-")
+	stdout, err := c.StdoutPipe()
+	check(t, err)
+	check(t, c.Start())
+	_, err = stdout.Read(make([]byte, 1))
+	check(t, err)
+	check(t, c.Process.Signal(os.Interrupt))
+	rows, err := io.ReadAll(stdout)
+	check(t, err)
+	if err := c.Wait(); c.ProcessState.ExitCode() != exitInterrupted || !strings.HasSuffix(string(rows), ",Kerbin\n") {
+		t.Errorf("%v; the rows end in %q", err, rows[max(0, len(rows)-20):])
+	}
+}
+
+// BenchmarkServeStart reports the time from the start of the process to its first answer and, on
+// Linux, its peak resident memory after a second of frames. The targets are 100 ms and 50 MB.
+func BenchmarkServeStart(b *testing.B) {
+	program := filepath.Join(b.TempDir(), "gantry.exe")
+	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	var waited time.Duration
+	var peak float64
+	for b.Loop() {
+		start := time.Now()
+		s := startServer(b, program)
+		s.get(b, "healthz", new(any))
+		waited += time.Since(start)
+		s.watchForASecond(b)
+		if runtime.GOOS == "linux" {
+			peak = max(peak, s.peakMegabytes(b))
+		}
+		s.kill()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(waited.Seconds()*1000/float64(b.N), "ms-to-answer")
+	if peak > 0 {
+		b.ReportMetric(peak, "peak-MB")
+	}
+}
+
+// watchForASecond asks for what a cockpit shows: the vessel's signals and the extras.
+func (s *server) watchForASecond(tb testing.TB) {
+	var signals map[string]any
+	s.get(tb, "api/v1/vessels/active/signals", &signals)
+	var names []string
+	for name := range signals {
+		if !strings.HasPrefix(name, "part.") {
+			names = append(names, name)
+		}
+	}
+	socket, _, err := websocket.Dial(tb.Context(), s.url+"api/v1/frames", nil)
+	check(tb, err)
+	defer func() { _ = socket.CloseNow() }()
+	socket.SetReadLimit(-1)
+	request, err := json.Marshal(map[string]any{"type": "subscribe", "signals": names, "rate": 50, "extras": []string{"markers", "stages", "map", "log"}})
+	check(tb, err)
+	check(tb, socket.Write(tb.Context(), websocket.MessageText, request))
+	for clock := 0.0; clock < 1; {
+		_, data, err := socket.Read(tb.Context())
+		check(tb, err)
+		var message struct {
+			Clock float64
+			Error string
+		}
+		check(tb, json.Unmarshal(data, &message))
+		if clock = message.Clock; message.Error != "" {
+			tb.Fatal(message.Error)
+		}
+	}
+}
+
+func (s *server) peakMegabytes(tb testing.TB) float64 {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
+	check(tb, err)
+	_, rest, _ := strings.Cut(string(text), "VmHWM:")
+	var kibibytes float64
+	_, err = fmt.Sscan(rest, &kibibytes)
+	check(tb, err)
+	return kibibytes * 1024 / 1e6
+}
