@@ -123,8 +123,8 @@ func topNodes(root *cfg.Node) []*cfg.Node {
 
 // bare recognises the oldest form of part file, which has no PART round its contents.
 func bare(root *cfg.Node) bool {
-	return root.Has("name") && root.Child("PART") == nil &&
-		(root.Has("module") || root.Has("mass") || strings.EqualFold(filepath.Base(root.Pos.File), "part.cfg"))
+	return partName(root) != "" && root.Child("PART") == nil &&
+		(foldedValue(root, "module")+foldedValue(root, "mass") != "" || strings.EqualFold(filepath.Base(root.Pos.File), "part.cfg"))
 }
 
 func (c *Catalog) addNode(n *cfg.Node) {
@@ -216,7 +216,7 @@ func (c *Catalog) PartNames() []string {
 func (c *Catalog) Part(name string) (*part.Def, error) {
 	e := c.parts[craftName(name)]
 	if e == nil {
-		return nil, fmt.Errorf("no part %q%s; load the mod that has it with --gamedata", name, suggest.Hint(name, c.PartNames()))
+		return nil, fmt.Errorf("no part %q%s; load the mod that has it with --gamedata", name, c.hintPart(name))
 	}
 	if e.def == nil && e.err == nil {
 		n := e.node.Clone()
@@ -227,6 +227,17 @@ func (c *Catalog) Part(name string) (*part.Def, error) {
 		e.def, e.err = part.LoadDef(n, c.Library)
 	}
 	return e.def, e.err
+}
+
+// hintPart suggests a part. One whose name runs on, as into a "# comment", is likelier than a near miss.
+func (c *Catalog) hintPart(name string) string {
+	names := c.PartNames()
+	for _, known := range names {
+		if rest, ok := strings.CutPrefix(known, name); ok && strings.IndexAny(strings.TrimSpace(rest), "#;") == 0 {
+			return fmt.Sprintf(" (%v names it %q: only // starts a comment)", c.parts[craftName(known)].node.At("name"), known)
+		}
+	}
+	return suggest.Hint(name, names)
 }
 
 // localise replaces each value that is a known tag by its English text.

@@ -47,6 +47,13 @@ func TestBarePartFile(t *testing.T) {
 	near(t, "delta-v", burn.DeltaV, 2500*math.Log(1100.0/600), 0.01)
 }
 
+func TestPartFilesAsPeopleTypeThem(t *testing.T) {
+	c := kit(t, "Name = loud; MASS = 2", "PART { name = noted # my first part }")
+	near(t, "a bare part with keys in capitals", must(c.Part("loud")).Mass, 2000, 0)
+	_, err := c.Part("noted")
+	mentions(t, err, "mod.cfg:1", "only // starts a comment")
+}
+
 func TestLocalisation(t *testing.T) {
 	c := kit(t, "PART { name = a; title = #LOC_a // a comment; description = #autoLOC_1 }",
 		"Localization { de-de { #LOC_a = Kessel } en-us { #LOC_a = Boiler; #LOC_ship = Steamer } }")

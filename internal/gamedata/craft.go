@@ -127,7 +127,7 @@ func (c *Catalog) nearPart(name string, already int) string {
 	if already >= 10 {
 		return ""
 	}
-	return suggest.Hint(name, c.PartNames())
+	return c.hintPart(name)
 }
 
 // proven builds the blueprint once, so that every fault in it is found when it is read.
