@@ -193,6 +193,8 @@ func (f *fly) trace(ctx context.Context, run *flatout.Run, trace *flatout.Trace)
 		}
 		run.Sample = trace.Sample
 	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
 	bar := newProgress(run.Length)
 	run.Progress = bar.show
 	run.Log = func(line sim.LogLine) {

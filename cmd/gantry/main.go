@@ -30,11 +30,7 @@ var errFailed = errors.New("failed")
 func main() {
 	// Double-clicking the program on Windows opens a console that would close at once.
 	cobra.MousetrapHelpText = "Gantry runs from a command prompt. Open one in this folder and type: gantry serve\n"
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C then ends the program at once
-	err := newRoot().ExecuteContext(ctx)
-	stop()
-	switch {
+	switch err := newRoot().Execute(); {
 	case err == nil:
 	case errors.Is(err, errFailed):
 		os.Exit(exitFailed)
@@ -45,6 +41,14 @@ func main() {
 		tell("gantry: %v", err)
 		os.Exit(exitUsage)
 	}
+}
+
+// interruptible turns the first Ctrl-C into the end of a context, for work that has something to
+// finish. Anywhere else, and the second time, Ctrl-C ends the program at once.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 // tell prints a message for the user. Data goes to standard output instead.

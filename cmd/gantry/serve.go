@@ -62,11 +62,11 @@ func (s *serve) run(ctx context.Context, name string) error {
 		}
 		return err
 	}
+	ctx, stop := interruptible(ctx)
 	tell("%s", strings.TrimSpace("Flying "+scenario.Name+". "+scenario.Description))
 	tell("%s\nCtrl-C stops.", strings.Join(banner, "\n"))
 
 	h := host.New(world)
-	ctx, stop := context.WithCancel(ctx)
 	var group sync.WaitGroup
 	defer group.Wait()
 	defer stop()

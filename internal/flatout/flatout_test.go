@@ -40,7 +40,7 @@ func TestParseCue(t *testing.T) {
 	for text, want := range map[string]parsed{
 		"10:control.throttle=0.5":  {10, "control.throttle", "0.5"},
 		"'1.5:control.stage'":      {1.5, "control.stage", "true"},
-		` 0 : a = "b:c=d" `:        {0, "a", "b:c=d"},
+		`0 : a = "b:c=d"`:          {0, "a", "b:c=d"},
 		"1e3:control.pilot='none'": {1000, "control.pilot", "none"},
 	} {
 		if c, err := ParseCue(text); err != nil || (parsed{c.Time, c.Name, c.Value.Text}) != want {

@@ -21,8 +21,8 @@ type Craft struct {
 	DeltaV  float64          `json:"deltaV"`
 	Stages  []part.StageBurn `json:"stages"`
 
-	body     *body.Body
-	seaLevel []part.StageBurn
+	body      *body.Body
+	blueprint *part.Blueprint
 }
 
 // NewCraft works out the figures. The body gives the weight for TWR, and the air for the sea-level columns.
@@ -32,14 +32,9 @@ func NewCraft(b *part.Blueprint, at *body.Body) (*Craft, error) {
 		return nil, err
 	}
 	defer a.Close()
-	c := &Craft{Name: a.Name, Parts: len(a.Parts), body: at}
+	c := &Craft{Name: a.Name, Parts: len(a.Parts), body: at, blueprint: b}
 	for _, p := range a.Parts {
 		c.Mass, c.DryMass, c.Cost = c.Mass+p.Mass(), c.DryMass+p.DryMass(), c.Cost+p.Cost()
-	}
-	if at.Air != nil {
-		if c.seaLevel, err = a.DeltaV(at.Air.Sample(0)); err != nil {
-			return nil, err
-		}
 	}
 	c.Stages, err = a.DeltaV(body.Vacuum())
 	for _, s := range c.Stages {
@@ -62,7 +57,14 @@ func (c *Craft) Write(out io.Writer) error {
 	}
 	t.row()
 	header := []string{"Stage", "Start kg", "End kg", "Thrust kN", "TWR", "Burn s", "Delta-v m/s"}
+	var seaLevel []part.StageBurn // only the table has these, and a second burn is costly
 	if c.body.Air != nil {
+		a, err := part.Build(c.blueprint, part.Editor)
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		seaLevel = a.BurnOut(c.body.Air.Sample(0))
 		header = append(header, "Sea-level TWR", "Sea-level m/s")
 	}
 	t.row(append(header, "")...)
@@ -74,8 +76,8 @@ func (c *Craft) Write(out io.Writer) error {
 		}
 		if c.body.Air != nil {
 			var low part.StageBurn
-			if i := slices.IndexFunc(c.seaLevel, func(b part.StageBurn) bool { return b.Stage == s.Stage }); i >= 0 {
-				low = c.seaLevel[i]
+			if i := slices.IndexFunc(seaLevel, func(b part.StageBurn) bool { return b.Stage == s.Stage }); i >= 0 {
+				low = seaLevel[i]
 			}
 			row = append(row, figure(low.Thrust/s.StartMass/gravity, 2), figure(low.DeltaV, 1))
 		}
