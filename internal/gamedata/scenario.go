@@ -20,6 +20,8 @@ type Scenario struct {
 	TickRate    float64     `cfg:"tickRate" range:"1,10000"`
 	Until       string      `cfg:"until"`
 	Nodes       []*cfg.Node `cfg:"VESSEL"`
+	Wind        body.Wind   `cfg:"WIND"`
+	Bodies      []*cfg.Node `cfg:"BODY"` // laid over the system's own
 
 	Vessels []Vessel
 	Source  *cfg.Node // nil for a bare craft
@@ -74,6 +76,11 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 	s := &Scenario{TickRate: sim.DefaultRate, Source: n}
 	if err := strict(n, s); err != nil {
 		return nil, err
+	}
+	for _, wind := range foldedChildren(n, "WIND") {
+		if err := strict(wind, &s.Wind); err != nil {
+			return nil, err
+		}
 	}
 	if len(s.Nodes) == 0 {
 		return nil, cfg.Errorf(n.Pos, "a SCENARIO needs a VESSEL")
@@ -150,7 +157,11 @@ func (c *Catalog) World(s *Scenario) (*sim.World, error) {
 		}
 		return nil, err
 	}
+	if system, err = system.Amended(s.Bodies); err != nil {
+		return nil, err
+	}
 	w := sim.NewWorld(system, c.Library, s.TickRate)
+	w.SetWind(s.Wind)
 	for i := range s.Vessels {
 		if _, err := w.Spawn(s.Vessels[i].Craft, &s.Vessels[i].Start); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/pilot"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
@@ -108,6 +109,9 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 	if err := needsControl(v, signal.Value{}); err != nil {
 		return err
 	}
+	v.Targets = pilot.Targets{Altitude: v.Altitude, Speed: v.indicated()}
+	heading, _, _ := v.euler()
+	v.Targets.Heading = heading / geom.Degree
 	if settings != nil {
 		if unknown := cfg.UnknownKeys(settings, p); len(unknown) > 0 {
 			return cfg.Errorf(unknown[0].Pos, "%s", unknown[0].Msg)
@@ -123,6 +127,9 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 // takeOver dismisses the autopilot. The stick centres and the throttle stays where it is.
 func (v *Vessel) takeOver() {
 	if v.pilot != nil {
+		if v.Aircraft { // as a real autopilot does, it leaves the aircraft in trim
+			v.Controls.Trim = geom.Clamp(v.Controls.Trim+v.Controls.Turn.Y, -1, 1)
+		}
 		v.pilot, v.PilotName, v.Phase, v.Controls.Turn = nil, "", "", geom.Vec{}
 		v.logf("Autopilot off")
 	}
@@ -133,8 +140,9 @@ func (v *Vessel) switched(changed control.Groups) {
 	if changed == 0 || !v.Controllable() {
 		return
 	}
+	v.Flight.Input.Groups = v.Controls.Groups
 	v.FireGroup(changed)
 	if changed.Has(control.Gear) {
-		v.Reference.SendEvent("InputGearToggle")
+		v.Reference.SendEvent(part.GearEvent)
 	}
 }

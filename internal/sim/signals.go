@@ -38,7 +38,7 @@ func (s *Signal) OfPart() bool { return s.owner != nil }
 
 // common holds the signals that every vessel has.
 var common, commonByName = func() ([]*Signal, map[string]*Signal) {
-	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), hostSignals())
+	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), aircraftSignals(), faultSignals(), hostSignals())
 	byName := map[string]*Signal{}
 	for _, s := range list {
 		byName[s.Name] = s

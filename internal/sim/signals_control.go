@@ -53,6 +53,10 @@ func controlSignals() []*Signal {
 				v.takeOver()
 				v.Controls.Hold = holdNamed(value.Text)
 			}),
+		number("control.trim", "", "added to pitch by control surfaces", func(v *Vessel) float64 { return v.Controls.Trim }).
+			within(-1, 1).settable(func(v *Vessel, value signal.Value) { v.Controls.Trim = value.Num }),
+		number("control.flaps", "", "", func(v *Vessel) float64 { return v.Controls.Flaps }).
+			within(0, 1).settable(func(v *Vessel, value signal.Value) { v.Controls.Flaps = value.Num }),
 		group("control.rcs", "", control.RCS),
 		group("control.gear", "true is down", control.Gear),
 		group("control.brakes", "", control.Brakes),

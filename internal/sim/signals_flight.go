@@ -30,6 +30,13 @@ func (v *Vessel) mach() float64 {
 	return v.Airspeed.Len() / v.Air.SpeedOfSound
 }
 
+func (v *Vessel) indicated() float64 {
+	if v.Air.Density == 0 {
+		return 0
+	}
+	return aero.Indicated(v.mach(), v.Air.Pressure, v.Body.Air.Gamma)
+}
+
 // incidence is the airflow in the vessel's frame, or straight ahead when there is too little to tell.
 func (v *Vessel) incidence() geom.Vec {
 	if v.Airspeed.Len() < 0.1 {
@@ -50,12 +57,7 @@ func flightSignals() []*Signal {
 			fixed := v.Body.Turn(v.world.Time()).Unrotate(v.Pos)
 			return math.Atan2(fixed.Y, fixed.X)
 		}).within(-180, 180),
-		number("flight.ias", "m/s", "indicated airspeed, as a perfect pitot tube gives it", func(v *Vessel) float64 {
-			if v.Air.Density == 0 {
-				return 0
-			}
-			return aero.Indicated(v.mach(), v.Air.Pressure, v.Body.Air.Gamma)
-		}),
+		number("flight.ias", "m/s", "indicated airspeed, as a perfect pitot tube gives it", (*Vessel).indicated),
 		number("flight.mach", "", "0 in a vacuum", (*Vessel).mach),
 		number("flight.surfaceSpeed", "m/s", "relative to the ground", func(v *Vessel) float64 { return v.GroundSpeed().Len() }),
 		number("flight.verticalSpeed", "m/s", "up is positive", func(v *Vessel) float64 { return v.GroundSpeed().Dot(v.Up) }),
@@ -74,10 +76,12 @@ func flightSignals() []*Signal {
 			return math.Atan2(flow.Y, math.Hypot(flow.X, flow.Z))
 		}).within(-90, 90),
 		number("flight.dynamicPressure", "Pa", "", func(v *Vessel) float64 { return v.Air.Density * v.Airspeed.Dot(v.Airspeed) / 2 }),
-		number("flight.gForce", "g", "what an accelerometer reads", func(v *Vessel) float64 { return v.Felt / body.StandardGravity }),
+		number("flight.gForce", "g", "what an accelerometer reads", func(v *Vessel) float64 { return v.Felt.Len() / body.StandardGravity }),
 		turnRate("flight.pitchRate", "nose up", func(v *Vessel) float64 { return v.Spin.Y }),
 		turnRate("flight.rollRate", "right wing down", func(v *Vessel) float64 { return v.Spin.X }),
 		turnRate("flight.yawRate", "nose right", func(v *Vessel) float64 { return v.Spin.Z }),
+		turnRate("flight.turnRate", "to the right, about the vertical", func(v *Vessel) float64 { return -v.Attitude.Rotate(v.Spin).Dot(v.Up) }),
+		number("flight.slip", "g", "sideways load; positive throws the ball to the right", func(v *Vessel) float64 { return -v.Felt.Y / body.StandardGravity }),
 		text("flight.speedMode", "the speed that the navball and SAS go by", func(v *Vessel) string {
 			if v.nearGround() {
 				return "surface"
@@ -119,6 +123,13 @@ func vesselSignals() []*Signal {
 	return []*Signal{
 		text("vessel.id", "", func(v *Vessel) string { return v.ID }),
 		text("vessel.name", "", func(v *Vessel) string { return v.Name }),
+		text("vessel.type", "aircraft if it was built lying level", func(v *Vessel) string {
+			if v.Aircraft {
+				return "aircraft"
+			}
+			return "rocket"
+		}).oneOf("rocket", "aircraft"),
+		number("vessel.gearPosition", "", "0 is up and 1 down", (*Vessel).gearPosition).within(0, 1),
 		number("vessel.mass", "kg", "", mass),
 		number("vessel.thrust", "N", "of all engines", func(v *Vessel) float64 { return v.Flight.Thrust }),
 		number("vessel.twr", "", "thrust over weight here", func(v *Vessel) float64 {

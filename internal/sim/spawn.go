@@ -7,13 +7,16 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/motion"
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // Start says where and how a vessel begins. It is a scenario's VESSEL node, less the craft.
@@ -31,6 +34,7 @@ type Start struct {
 	Orbit     *orbit.Elements `cfg:"ORBIT"`
 
 	Speed     float64  `cfg:"speed" range:"0,1e6"` // over the ground, along the nose
+	Velocity  geom.Vec `cfg:"velocity"`            // more of it: north, east and down
 	Heading   *float64 `cfg:"heading,deg"`
 	Pitch     *float64 `cfg:"pitch,deg"`
 	Roll      float64  `cfg:"roll,deg"`
@@ -38,6 +42,8 @@ type Start struct {
 	PitchRate float64  `cfg:"pitchRate,deg" range:"-100,100"`
 	YawRate   float64  `cfg:"yawRate,deg" range:"-100,100"`
 
+	// Controls are set before the first tick, in order. A name with no dot is one of control.*.
+	Controls      *cfg.Node `cfg:"CONTROLS"`
 	Pilot         string    `cfg:"pilot"`
 	PilotSettings *cfg.Node `cfg:"PILOT"`
 }
@@ -59,6 +65,7 @@ func (w *World) Spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 
 func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	v := &Vessel{}
+	v.Wind, v.Aircraft = &w.wind, craft.Hangar
 	if v.ID = cmp.Or(s.ID, fmt.Sprint("vessel", len(w.Vessels)+1)); !ValidID.MatchString(v.ID) || v.ID == Active {
 		return nil, fmt.Errorf("the id %q must be up to 64 letters, digits, _ or -, and not %q", v.ID, Active)
 	}
@@ -85,12 +92,38 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 		v.setDown(craft)
 		free.Park(&v.Rigid, w.Time())
 	}
-	if err := v.engage(s.Pilot, s.PilotSettings); err != nil {
-		return nil, err
+	if !v.Landed {
+		v.Aloft = 2 * hop
 	}
+	if v.gearPosition() > 0.5 && len(v.Wheels) > 0 {
+		v.Controls.Groups |= control.Gear
+	}
+	v.Flight.Input = v.Controls
 	w.enter(v)
 	v.brief(0)
-	return v, nil
+	if err := v.preset(s.Controls); err != nil {
+		return nil, err
+	}
+	if s.Pilot == "" {
+		return v, nil
+	}
+	return v, v.engage(s.Pilot, s.PilotSettings)
+}
+
+func (v *Vessel) preset(controls *cfg.Node) error {
+	if controls == nil {
+		return nil
+	}
+	for _, c := range controls.Values {
+		name := c.Key
+		if !strings.Contains(name, ".") {
+			name = "control." + name
+		}
+		if err := v.world.Apply(Command{Vessel: v.ID, Name: name, Value: signal.Str(c.Text), Source: "scenario"}); err != nil {
+			return cfg.Errorf(cfg.Pos{File: controls.Pos.File, Line: c.Line}, "%v", err)
+		}
+	}
+	return nil
 }
 
 // place sets the vessel's state. On the ground, that is the spot that it will stand on.
@@ -128,12 +161,12 @@ func (v *Vessel) place(s *Start, hangar bool, t float64) error {
 		return fmt.Errorf("the altitude %g m is under the ground, which is at %.1f m there; leave it out to start on the ground", altitude, ground)
 	}
 	v.Landed = s.Altitude == nil
-	if v.Landed && s.Speed != 0 {
-		return errors.New("a vessel with a speed needs an altitude too")
+	if v.Landed && (s.Speed != 0 || !s.Velocity.IsZero()) || s.Velocity.Len() > 1e6 {
+		return errors.New("a vessel with a speed or velocity needs an altitude too, and may not pass 1000 km/s")
 	}
 	v.Pos = turn.Rotate(b.Place(up, or(s.Altitude, ground)))
 	v.Attitude = turn.Mul(body.Horizon(up)).Mul(geom.Euler(or(s.Heading, site.Heading), or(s.Pitch, pitch), s.Roll))
-	v.Vel = b.GroundVelocity(v.Pos).Add(v.Attitude.Rotate(geom.V(s.Speed, 0, 0)))
+	v.Vel = b.GroundVelocity(v.Pos).Add(v.Attitude.Rotate(geom.V(s.Speed, 0, 0))).Add(turn.Mul(body.Horizon(up)).Rotate(s.Velocity))
 	v.Sense()
 	return nil
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -41,6 +42,7 @@ func (w *World) split(v *Vessel) {
 		to.Rigid = whole.Piece(center, &piece)
 		to.motion, to.Calm, to.SAS, to.sun = old.Fork(&to.Rigid, w.Time()), false, control.Assist{}, sunlight{}
 		if i > 0 {
+			to.Aloft = v.Aloft
 			w.enter(to)
 		}
 	}
@@ -49,6 +51,8 @@ func (w *World) split(v *Vessel) {
 func (w *World) newPiece(from *Vessel, a *part.Assembly) *Vessel {
 	v := &Vessel{}
 	base, _, _ := strings.Cut(from.ID, "~")
+	former := a.Reference.FormerName
+	v.ID, a.Reference.FormerID, a.Reference.FormerName = a.Reference.FormerID, "", ""
 	for v.ID == "" || w.byID[v.ID] != nil {
 		w.Pieces++
 		v.ID = base + "~" + strconv.Itoa(w.Pieces)
@@ -58,6 +62,6 @@ func (w *World) newPiece(from *Vessel, a *part.Assembly) *Vessel {
 	if v.Debris {
 		suffix = " debris"
 	}
-	a.Name = strings.TrimSuffix(strings.TrimSuffix(a.Name, " debris"), " probe") + suffix
+	a.Name = cmp.Or(former, strings.TrimSuffix(strings.TrimSuffix(a.Name, " debris"), " probe")+suffix)
 	return v
 }

@@ -23,6 +23,7 @@ type Vessel struct {
 	sense   pilot.Sense
 	pressed bool // the pilot pressed the stage button during this tick
 	sun     sunlight
+	stream  uint64 // picks its own turbulence
 }
 
 // vesselState is what a snapshot keeps of a vessel, besides its parts, motion and pilot.
@@ -31,6 +32,9 @@ type vesselState struct {
 	Debris    bool             `cfg:"debris"`    // it split off with no command module
 	Prelaunch bool             `cfg:"prelaunch"` // it has not yet left its site
 	Calm      bool             `cfg:"calm"`      // nothing has pushed or commanded it for a tick
+	Aircraft  bool             `cfg:"aircraft"`
+	Aloft     float64          `cfg:"aloft"` // s since it was last on the ground
+	Targets   pilot.Targets    `cfg:"TARGETS"`
 	PilotName string           `cfg:"pilot"`
 	Phase     string           `cfg:"phase"`
 	Controls  control.Controls `cfg:"CONTROLS"`
@@ -45,11 +49,41 @@ func (v *Vessel) step(t, dt float64) {
 	if v.Destroyed() {
 		return
 	}
+	v.stir(dt)
 	v.brief(dt)
 	v.steer(dt)
-	was, from := v.Mass, v.Body
+	was, from, sink := v.Mass, v.Body, -v.Vel.Dot(v.Up)
 	v.Move(v.motion, &was, v.work(dt), t, dt)
 	v.review(from)
+	v.logGround(sink, dt)
+}
+
+func (v *Vessel) stir(dt float64) {
+	if v.Wind.Turbulence > 0 && v.Air.Density > 0 {
+		v.Gust = v.Wind.Stir(v.Gust, v.Airspeed.Len(), dt, v.stream, v.world.Tick)
+	} else if v.Gust.IsZero() {
+		return
+	} else {
+		v.Gust = geom.Vec{}
+	}
+	v.Sense()
+}
+
+// hop is the longest time off the ground that is not worth a line in the log, in s.
+const hop = 1
+
+// logGround notes leaving and meeting the ground.
+func (v *Vessel) logGround(sink, dt float64) {
+	switch {
+	case v.Landed && v.Aloft > hop && !v.Debris && !v.Breaking():
+		v.logf("Touchdown at %.1f m/s", sink)
+	case !v.Landed && v.Aloft <= hop && v.Aloft+dt > hop && !v.Debris:
+		v.logf("Lift-off")
+	}
+	if v.Aloft = min(v.Aloft+dt, 2*hop); v.Landed {
+		v.Aloft = 0
+	}
+	v.Prelaunch = v.Prelaunch && v.Landed && v.GroundSpeed().Len() < 1
 }
 
 // brief tells the modules their surroundings. They hold one value through a tick, so they get the
@@ -58,6 +92,9 @@ func (v *Vessel) brief(dt float64) {
 	f := &v.Flight
 	f.Air, f.Landed, f.Mach = v.Air, v.Landed, 0
 	f.Airspeed = v.Attitude.Unrotate(v.Airspeed)
+	if f.GroundSpeed = 0; v.Landed {
+		f.GroundSpeed = v.GroundSpeed().Len()
+	}
 	if f.Oxygen = false; v.Air.Density > 0 {
 		f.Air, f.Oxygen = v.Body.Air.Sample(v.Altitude+v.Vel.Dot(v.Up)*dt/2), v.Body.Air.Oxygen
 		f.Mach = f.Airspeed.Len() / v.Air.SpeedOfSound
@@ -72,7 +109,7 @@ func (v *Vessel) steer(dt float64) {
 		return
 	}
 	m := &v.Mass.Inertia
-	v.sense.Plant = control.Plant{Spin: v.Spin, Inertia: geom.V(m.XX, m.YY, m.ZZ), Authority: v.Flight.Authority, Upset: v.Upset}
+	v.sense.Plant = control.Plant{Spin: v.Spin, Inertia: geom.V(m.XX, m.YY, m.ZZ), Authority: v.Flight.Authority, Upset: v.Upset.Sub(v.Flight.Steered)}
 	if v.pilot != nil {
 		v.autopilot(dt)
 	}
@@ -92,6 +129,7 @@ func (v *Vessel) autopilot(dt float64) {
 	s := &v.sense
 	s.State, s.Attitude, s.Body, s.Up = v.State, v.Attitude, v.Body, v.Up
 	s.Altitude, s.Airspeed, s.Assembly = v.Altitude, v.Airspeed, v.Assembly
+	s.Time, s.Targets = v.world.Time(), &v.Targets
 	before := v.Controls.Groups
 	out := v.pilot.Fly(s, &v.Controls, dt)
 	v.switched(before ^ v.Controls.Groups)
@@ -107,15 +145,11 @@ func (v *Vessel) autopilot(dt float64) {
 // work runs the modules, and reports whether they moved any mass.
 func (v *Vessel) work(dt float64) bool {
 	v.Update(dt)
-	v.Calm = v.Flight.Force.IsZero()
+	v.Calm = v.Flight.Force.IsZero() && !v.Flight.Stirred
 	return v.Settle()
 }
 
 func (v *Vessel) review(from *body.Body) {
-	if v.Prelaunch && !v.Landed {
-		v.Prelaunch = false
-		v.logf("Lift-off")
-	}
 	if v.Body != from {
 		v.logf("Left the sphere of influence of %s for that of %s", from.Name, v.Body.Name)
 	}

@@ -8,6 +8,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math"
 	"slices"
 	"sync"
@@ -49,6 +50,8 @@ type World struct {
 	byID    map[string]*Vessel
 	parts   map[string]*part.Part // ids are unique in a world, so that docking need rename nothing
 	journal journal
+	wind    body.Wind
+	berths  []berth // scratch
 }
 
 // Witness hears of everything that changes a world, other than plain ticks. A snapshot and these
@@ -71,9 +74,20 @@ type clock struct {
 
 // NewWorld returns a world with no vessels, at time 0.
 func NewWorld(system *body.System, lib *part.Library, rate float64) *World {
-	return &World{
+	w := &World{
 		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1,
 		clock: clock{Rate: rate, Warp: 1}, byID: map[string]*Vessel{}, parts: map[string]*part.Part{},
+	}
+	w.wind.Update()
+	return w
+}
+
+// SetWind changes the wind of every atmosphere.
+func (w *World) SetWind(wind body.Wind) {
+	w.wind = wind
+	w.wind.Update()
+	for _, v := range w.Vessels {
+		v.Sense()
 	}
 }
 
@@ -109,6 +123,9 @@ func (w *World) Step(commands ...Command) error {
 	w.fly(w.Time(), 1/w.Rate)
 	w.Tick++
 	w.settle()
+	if len(w.Vessels) > 1 {
+		w.dock()
+	}
 	return err
 }
 
@@ -172,7 +189,9 @@ func (w *World) forget(v *Vessel) bool {
 }
 
 func (w *World) enter(v *Vessel) {
-	v.world, v.Flight.Place = w, v
+	name := fnv.New64a()
+	_, _ = name.Write([]byte(v.ID)) // a hash never fails
+	v.world, v.Flight.Place, v.stream = w, v, name.Sum64()
 	w.Vessels, w.byID[v.ID] = append(w.Vessels, v), v
 	for _, p := range v.Parts {
 		w.parts[p.ID] = p

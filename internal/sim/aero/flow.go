@@ -11,6 +11,7 @@ type Flow struct {
 	Speed    float64
 	Density  float64
 	Mach     float64
+	Probing  bool // Area and Leverage are wanted
 
 	Force  geom.Vec
 	Torque geom.Vec // about the centre of mass
@@ -33,4 +34,19 @@ func (f *Flow) Push(force, at geom.Vec, area float64) {
 	f.Area += area
 	r = r.Mul(r)
 	f.Leverage = f.Leverage.Along(geom.V(r.Y+r.Z, r.X+r.Z, r.X+r.Y), area)
+}
+
+// spread is areas at points: their sum, and its first and second moments about the origin.
+type spread struct {
+	area           float64
+	moment, square geom.Vec
+}
+
+func (s *spread) add(area float64, at geom.Vec) {
+	s.area, s.moment, s.square = s.area+area, s.moment.Along(at, area), s.square.Along(at.Mul(at), area)
+}
+
+// about is the second moment about another point, along each axis.
+func (s *spread) about(center geom.Vec) geom.Vec {
+	return s.square.Add(center.Mul(center.Scale(s.area).Along(s.moment, -2)))
 }

@@ -19,10 +19,7 @@ type patch struct {
 // cost in flight does not grow with the number of parts.
 type Hull struct {
 	faces  [6][powers]patch
-	spread [3]struct { // both faces of each axis, at low speed, for damping
-		patch
-		square geom.Vec // second moment
-	}
+	spread [3]spread // both faces of each axis, at low speed, for damping
 }
 
 // Add includes a part's exposed faces, turned by rot, with their centre of pressure at at. A face
@@ -37,8 +34,7 @@ func (h *Hull) Add(faces *[6]Face, rot geom.Quat, at geom.Vec) {
 				side = 1 - side
 			}
 			a := area * c * c
-			s := &h.spread[axis]
-			s.area, s.moment, s.square = s.area+a, s.moment.Along(at, a), s.square.Along(at.Mul(at), a)
+			h.spread[axis].add(a, at)
 			for k := range powers {
 				p := &h.faces[2*axis+side][k]
 				p.area, p.moment = p.area+a, p.moment.Along(at, a)
@@ -99,13 +95,9 @@ var axes = [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}
 
 // damp opposes spin: each face that turning sweeps through the air is pushed back.
 func (h *Hull) damp(f *Flow, scale float64) {
-	var arms [3]geom.Vec // by axis of the faces: their second moment about the centre of mass
-	for i := range arms {
-		s := &h.spread[i]
-		arms[i] = s.square.Add(f.Center.Mul(f.Center.Scale(s.area).Along(s.moment, -2)))
-		f.Area += s.area * scale
-	}
-	leverage := geom.V(arms[1].Z+arms[2].Y, arms[0].Z+arms[2].X, arms[0].Y+arms[1].X).Scale(scale / 2)
+	x, y, z := h.spread[0].about(f.Center), h.spread[1].about(f.Center), h.spread[2].about(f.Center)
+	f.Area += (h.spread[0].area + h.spread[1].area + h.spread[2].area) * scale
+	leverage := geom.V(y.Z+z.Y, x.Z+z.X, x.Y+y.X).Scale(scale / 2)
 	f.Torque = f.Torque.Along(leverage.Mul(f.Spin), -0.5*f.Density*f.Speed)
 	f.Leverage = f.Leverage.Add(leverage)
 }

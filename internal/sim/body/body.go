@@ -41,6 +41,7 @@ type Site struct {
 	Longitude float64 `cfg:"longitude,deg"`
 	Altitude  float64 `cfg:"altitude" range:"0,1e5"`
 	Heading   float64 `cfg:"heading,deg"`
+	Length    float64 `cfg:"length" range:"0,1e5"` // m of level ground ahead, for a runway
 }
 
 // Gravity is the acceleration at pos, with no centrifugal share.
@@ -128,4 +129,12 @@ func (b *Body) FromStar(t float64) geom.Vec {
 		pos = pos.Add(b.StateAt(t).Pos)
 	}
 	return pos
+}
+
+// Axes returns up at the site, and the direction of its heading, in the fixed frame.
+func (s *Site) Axes() (up, ahead geom.Vec) {
+	up = Up(s.Latitude, s.Longitude)
+	north, east := Compass(up)
+	sin, cos := math.Sincos(s.Heading)
+	return up, north.Scale(cos).Along(east, sin)
 }

@@ -16,23 +16,28 @@ type Terrain interface {
 
 // The ground is level for plateauRadius metres round a site, and back at sea level by skirtRadius.
 const (
-	plateauRadius = 600.0
+	plateauRadius = 200.0
 	skirtRadius   = 30000.0
 )
 
 // plains is ground at sea level that rises smoothly to meet each site.
 type plains struct {
 	radius float64
-	sites  []geom.Vec // directions
-	tops   []float64
+	sites  []plateau
 	top    float64
+}
+
+// plateau is the level strip of a site. Its length is an angle at the body's centre.
+type plateau struct {
+	up, ahead      geom.Vec
+	length, height float64
 }
 
 func newPlains(b *Body) *plains {
 	p := &plains{radius: b.Radius}
 	for _, s := range b.Sites {
-		p.sites, p.tops = append(p.sites, Up(s.Latitude, s.Longitude)), append(p.tops, s.Altitude)
-		p.top = max(p.top, s.Altitude)
+		up, ahead := s.Axes()
+		p.sites, p.top = append(p.sites, plateau{up, ahead, s.Length / b.Radius, s.Altitude}), max(p.top, s.Altitude)
 	}
 	return p
 }
@@ -43,12 +48,14 @@ func (p *plains) Top() float64 { return p.top }
 func (p *plains) Height(up geom.Vec) float64 {
 	var sum, weights float64
 	nearest := math.Inf(1)
-	for i, site := range p.sites {
-		d := up.Sub(site).Len()*p.radius - plateauRadius
+	for i := range p.sites {
+		s := &p.sites[i]
+		off := up.Sub(s.up)
+		d := off.Along(s.ahead, -geom.Clamp(off.Dot(s.ahead), 0, s.length)).Len()*p.radius - plateauRadius
 		if d <= 0 {
-			return p.tops[i]
+			return s.height
 		}
-		sum, weights, nearest = sum+p.tops[i]/(d*d), weights+1/(d*d), min(nearest, d)
+		sum, weights, nearest = sum+s.height/(d*d), weights+1/(d*d), min(nearest, d)
 	}
 	if nearest >= skirtRadius {
 		return 0

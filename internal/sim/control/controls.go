@@ -13,8 +13,10 @@ import (
 // Controls are the positions of a vessel's levers and switches.
 type Controls struct {
 	Throttle float64  `cfg:"throttle" range:"0,1"`
-	Turn     geom.Vec `cfg:"turn"`  // roll, pitch and yaw, each −1…1
-	Shift    geom.Vec `cfg:"shift"` // translation by RCS, each −1…1
+	Turn     geom.Vec `cfg:"turn"`              // roll, pitch and yaw, each −1…1
+	Shift    geom.Vec `cfg:"shift"`             // translation by RCS, each −1…1
+	Trim     float64  `cfg:"trim" range:"-1,1"` // added to pitch by control surfaces
+	Flaps    float64  `cfg:"flaps" range:"0,1"`
 	Groups   Groups   `cfg:"groups"`
 	Hold     Hold     `cfg:"sasMode"`
 }

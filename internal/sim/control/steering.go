@@ -30,25 +30,48 @@ type Steering struct {
 
 // Steer returns the stick that removes miss, the rotation from the present attitude to the wanted one.
 func (s *Steering) Steer(miss geom.Vec, p *Plant, dt float64) geom.Vec {
-	gentle := min(1, 0.1/dt) // a slow tick cannot carry the full gains
-	axis := func(miss, spin, inertia, authority, upset float64, trim *float64) float64 {
-		if authority <= 0 {
-			*trim = 0
-			return 0
+	gain := angleGain * gentleness(dt)
+	rate := func(miss, inertia, authority float64) float64 {
+		size := math.Abs(miss)
+		want := geom.Clamp(gain*size, 0, maxRate)
+		if stoppable := 2 * braking * authority * size; want*want*inertia > stoppable {
+			want = math.Sqrt(stoppable / inertia)
 		}
-		reach, size := authority/inertia, math.Abs(miss)
-		want := geom.Clamp(angleGain*gentle*size, 0, geom.Clamp(math.Sqrt(2*braking*reach*size), 0, maxRate))
-		short := math.Copysign(want, miss) - spin
-		stick := (rateGain*gentle*short + *trim - upset/inertia) / reach
-		if math.Abs(stick) < 1 || stick*short < 0 {
-			*trim = geom.Clamp(*trim+trimGain*gentle*gentle*short*dt, -reach, reach)
-		}
-		return geom.Clamp(stick, -1, 1)
+		return math.Copysign(want, miss)
 	}
+	return s.Turn(geom.V(rate(miss.X, p.Inertia.X, p.Authority.X), rate(miss.Y, p.Inertia.Y, p.Authority.Y), rate(miss.Z, p.Inertia.Z, p.Authority.Z)), p, dt)
+}
+
+// gentleness lowers the gains for a tick too slow to carry them.
+func gentleness(dt float64) float64 {
+	if dt > 0.1 {
+		return 0.1 / dt
+	}
+	return 1
+}
+
+// Turn returns the stick that brings the spin to want, in rad/s.
+func (s *Steering) Turn(want geom.Vec, p *Plant, dt float64) geom.Vec {
+	gentle, short := gentleness(dt), want.Sub(p.Spin)
 	return geom.V(
-		axis(miss.X, p.Spin.X, p.Inertia.X, p.Authority.X, p.Upset.X, &s.Trim.X),
-		axis(miss.Y, p.Spin.Y, p.Inertia.Y, p.Authority.Y, p.Upset.Y, &s.Trim.Y),
-		axis(miss.Z, p.Spin.Z, p.Inertia.Z, p.Authority.Z, p.Upset.Z, &s.Trim.Z))
+		drive(short.X*gentle, p.Inertia.X, p.Authority.X, p.Upset.X, gentle*dt, &s.Trim.X),
+		drive(short.Y*gentle, p.Inertia.Y, p.Authority.Y, p.Upset.Y, gentle*dt, &s.Trim.Y),
+		drive(short.Z*gentle, p.Inertia.Z, p.Authority.Z, p.Upset.Z, gentle*dt, &s.Trim.Z))
+}
+
+// drive is the stick for one axis whose spin falls short. The trim stops learning at the stops.
+func drive(short, inertia, authority, upset, dt float64, trim *float64) float64 {
+	if authority <= 0 {
+		*trim = 0
+		return 0
+	}
+	stick := ((rateGain*short+*trim)*inertia - upset) / authority
+	if math.Abs(stick) < 1 || stick*short < 0 {
+		if *trim += trimGain * short * dt; math.Abs(*trim)*inertia > authority {
+			*trim = math.Copysign(authority/inertia, *trim)
+		}
+	}
+	return geom.Clamp(stick, -1, 1)
 }
 
 // Aim is the miss that brings the nose onto the unit vector dir without rolling.

@@ -27,8 +27,10 @@ type Engine struct {
 	Lags          bool           `cfg:"useEngineResponseTime"`
 	SpoolUp       float64        `cfg:"engineAccelerationSpeed" unit:"1/s" range:"0,"`
 	SpoolDown     float64        `cfg:"engineDecelerationSpeed" unit:"1/s" range:"0,"`
+	HeatRate      float64        `cfg:"heatProduction" unit:"W/kg" range:"0,1e9"` // of the part's dry mass, at full flow
 	FlowCurves
 
+	Failed   bool    `cfg:"failed" field:",persist,control" gui:"Failed" category:"Faults"`
 	Limit    float64 `cfg:"thrustPercentage" field:",persist,control" unit:"%" range:"0,100" gui:"Thrust limit" format:"F0" category:"Engine"`
 	Lit      bool    `cfg:"EngineIgnited" field:",persist" gui:"Lit" category:"Engine"`
 	Stopped  bool    `cfg:"engineShutdown" field:",persist"`
@@ -125,16 +127,17 @@ func (e *Engine) Burn(dt float64) {
 		return
 	}
 	f := e.Part.Flight()
-	flow := geom.Lerp(e.minFlow, e.maxFlow, e.spool(f, dt)) * e.multiplier(f)
-	share := 0.0
+	m := e.multiplier(f)
+	flow, share := geom.Lerp(e.minFlow, e.maxFlow, e.spool(f, dt))*m, 0.0
 	if flow > 0 {
 		share = e.Propellants.take(flow*dt*e.unitsPerKg, f.Estimating)
-		e.Flameout = share < e.Threshold || share == 0
 		f.Varying = f.Varying || e.UseThrustCurve
 	}
+	e.Flameout = m == 0 || flow > 0 && (share < e.Threshold || share == 0)
 	e.Isp, e.Flow = e.isp(f), flow*share
 	if e.Thrust = e.Flow * e.Isp * body.StandardGravity; e.Thrust > 0 {
 		e.fire(e.Part, e.Thrust)
+		e.Part.AddHeat(e.HeatRate * e.Part.Def.Mass * e.Flow / e.maxFlow * dt)
 	}
 }
 
@@ -161,7 +164,14 @@ func (e *Engine) isp(f *part.Flight) float64 {
 	return geom.Clamp(e.IspCurve.Evaluate(f.Air.Pressure*(1.0/body.StandardPressure)), 0, 1e9)
 }
 
+// thinnestAir is the share of its flow below which an air-breathing engine flames out.
+const thinnestAir = 0.07
+
+// multiplier scales the flow. It is 0 if the engine cannot run.
 func (e *Engine) multiplier(f *part.Flight) float64 {
+	if e.Failed {
+		return 0
+	}
 	m := 1.0
 	if e.ByDensity {
 		if m = f.Air.Density / body.StandardDensity; e.UseAtmCurve {
@@ -170,6 +180,9 @@ func (e *Engine) multiplier(f *part.Flight) float64 {
 	}
 	if e.UseVelCurve {
 		m *= e.VelCurve.Evaluate(f.Mach)
+	}
+	if e.ByDensity && m < thinnestAir {
+		return 0
 	}
 	if over := m - e.Cap; over > 0 {
 		m = e.Cap + over/(e.CapSharpness+over/e.Cap)
@@ -183,8 +196,16 @@ func (e *Engine) multiplier(f *part.Flight) float64 {
 
 // Burning implements part.Propulsor.
 func (e *Engine) Burning() bool {
-	return e.Lit && e.MaxThrust > 0 && e.Propellants.stocked(e.Part.Flight().Estimating)
+	return e.Lit && e.able()
 }
+
+func (e *Engine) able() bool {
+	f := e.Part.Flight()
+	return e.MaxThrust > 0 && !e.Failed && e.Propellants.stocked(f.Estimating) && (!e.ByDensity || e.multiplier(f) > 0)
+}
+
+// Fault implements part.Faulty.
+func (e *Engine) Fault() (kind string, failed *bool) { return "engine", &e.Failed }
 
 // FullThrust implements part.Propulsor.
 func (e *Engine) FullThrust() float64 {

@@ -68,6 +68,7 @@ func (g *Gimbal) OnLoad(*cfg.Node) error {
 
 // OnLayout finds the engine.
 func (g *Gimbal) OnLayout() {
+	g.engine = nil
 	g.right, g.belly = g.Part.Direction(geom.V(0, 1, 0)), g.Part.Direction(geom.V(0, 0, 1))
 	for _, m := range g.Part.Modules {
 		if e, ok := m.(interface{ exhaust() *nozzles }); ok && m.Common().Enabled && g.engine == nil {

@@ -1,6 +1,10 @@
 package module
 
 import (
+	"math"
+	"strings"
+
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/aero"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
@@ -9,30 +13,165 @@ import (
 // LiftingSurface is a wing or fin.
 type LiftingSurface struct {
 	part.Base
+	aero.Curves
 	Coefficient float64 `cfg:"deflectionLiftCoeff" range:"0,1e6" gui:"Lift rating" format:"F2" category:"Wing"`
 	OwnDrag     bool    `cfg:"useInternalDragModel"`
+	Square      bool    `cfg:"perpendicularOnly"`
 	Transform   string  `cfg:"liftTransformName"`
 	Axis        string  `cfg:"transformDir"`
 
-	wing aero.Wing
+	polar       *aero.Polar
+	first, last int // its entries in the assembly's wings
 }
 
 func newLiftingSurface() part.Module { return &LiftingSurface{Coefficient: 1.5, OwnDrag: true} }
 
-// OnLayout places the wing. By default its normal is the part file's z axis.
-func (l *LiftingSurface) OnLayout() {
-	normal, ok := map[string]geom.Vec{"X": {Y: 1}, "Y": {X: 1}}[l.Axis]
+// OnLoad tabulates the curves.
+func (l *LiftingSurface) OnLoad(*cfg.Node) error {
+	l.polar = l.Polar()
+	return nil
+}
+
+// OnLayout adds the wing.
+func (l *LiftingSurface) OnLayout() { l.lay(1) }
+
+// lay adds a wing for each share of the area. By default the normal is the part file's z axis.
+func (l *LiftingSurface) lay(shares ...float64) {
+	normal, ok := map[string]geom.Vec{"X": {Y: 1}, "Y": {X: 1}}[strings.ToUpper(l.Axis)]
 	if !ok {
-		normal = geom.V(0, 0, 1)
+		normal = geom.V(0, 0, -1)
 	}
 	t := l.Part.Transforms(l.Transform, part.Transform{Pos: l.Part.Def.LiftOffset, Up: normal})[0]
-	if l.wing = (aero.Wing{At: t.Pos, Normal: t.Up, Lift: l.Coefficient}); l.OwnDrag {
-		l.wing.Drag = l.Coefficient
+	wings := &l.Part.Assembly.Wings
+	l.first = len(wings.List)
+	for _, share := range shares {
+		w := aero.Wing{Polar: l.polar, At: t.Pos, Normal: t.Up, Lift: share * l.Coefficient * aero.LiftArea}
+		if l.OwnDrag {
+			w.Drag = share * l.Coefficient * aero.DragArea
+		}
+		if l.Square {
+			w.Square = 1
+		}
+		l.last = wings.Add(w)
 	}
 }
 
-// AirLoad implements part.AirLoad.
-func (l *LiftingSurface) AirLoad(f *aero.Flow) { l.wing.Load(f) }
+func (l *LiftingSurface) wings() []aero.Wing { return l.Part.Assembly.Wings.List[l.first : l.last+1] }
 
 // Arrows shows its lift and drag.
-func (l *LiftingSurface) Arrows() []part.Arrow { return l.Part.AirArrows(l.wing.At, l.AirLoad) }
+func (l *LiftingSurface) Arrows() []part.Arrow {
+	own := aero.Wings{List: l.wings()}
+	return l.Part.AirArrows(own.List[0].At, own.Load)
+}
+
+// ControlSurface is a wing of which a share turns with the stick. Where it lies decides which
+// axes it serves, and which way it moves.
+type ControlSurface struct {
+	LiftingSurface
+	Range       float64 `cfg:"ctrlSurfaceRange,deg" unit:"deg" range:"-3.2,3.2"`
+	Share       float64 `cfg:"ctrlSurfaceArea" range:"0,100"`
+	Speed       float64 `cfg:"actuatorSpeed,deg" unit:"rad/s" range:"0,"`
+	Limit       float64 `cfg:"authorityLimiter" field:",persist,control" unit:"%" range:"-150,150" gui:"Authority" format:"F0" category:"Control surface"`
+	IgnoreRoll  bool    `cfg:"ignoreRoll" field:",persist,control"`
+	IgnorePitch bool    `cfg:"ignorePitch" field:",persist,control"`
+	IgnoreYaw   bool    `cfg:"ignoreYaw" field:",persist,control"`
+	Stuck       bool    `cfg:"stuck" field:",persist,control" gui:"Stuck" category:"Faults"`
+	Deflection  float64 `cfg:"deflectionRadians" field:"deflection,persist" unit:"deg" range:"-1,1" gui:"Deflection" format:"F1" category:"Control surface"`
+
+	moving        *aero.Wing
+	normal, ahead geom.Vec // at rest
+}
+
+// greatestDeflection is well past the stall, where more would only give less, in radians.
+const greatestDeflection = 0.6
+
+func newControlSurface() part.Module {
+	return &ControlSurface{LiftingSurface: LiftingSurface{Coefficient: 1.5, OwnDrag: true}, Range: 15 * geom.Degree, Share: 1, Speed: 25 * geom.Degree, Limit: 100}
+}
+
+// OnLayout adds the fixed share and the moving one.
+func (c *ControlSurface) OnLayout() {
+	if c.Share < 1 {
+		c.lay(1-c.Share, c.Share)
+	} else {
+		c.lay(1)
+	}
+	moving := &c.wings()[c.last-c.first]
+	c.moving, c.normal, c.ahead = nil, moving.Normal, geom.V(1, 0, 0).Across(moving.Normal).Unit()
+	c.turn(moving)
+}
+
+// turn sets the moving share's angle: a positive deflection lifts along the normal.
+func (c *ControlSurface) turn(w *aero.Wing) {
+	// The half-angle form needs no sine, and always gives a unit vector.
+	t := c.Deflection / 2
+	t += t * t * t / 3
+	k := 1 / (1 + t*t)
+	w.Normal = c.normal.Scale((1-t*t)*k).Along(c.ahead, -2*t*k)
+}
+
+// Update follows the stick.
+func (c *ControlSurface) Update(dt float64) {
+	a := c.Part.Assembly
+	if c.moving == nil { // the list has stopped growing by now
+		c.moving = &a.Wings.List[c.last]
+	}
+	f := &a.Flight
+	arm := c.moving.At.Sub(a.Mass.Center).Cross(c.normal)
+	strength := f.DynamicPressure() * c.moving.Steepness(f.Mach)
+	if !c.Stuck {
+		// It serves each axis that gets a fair share of its torque.
+		least := 0.04 * arm.Dot(arm)
+		way := func(arm float64, ignored bool) float64 {
+			if ignored || arm*arm <= least {
+				return 0
+			}
+			return math.Copysign(1, arm)
+		}
+		ways := geom.V(way(arm.X, c.IgnoreRoll), way(arm.Y, c.IgnorePitch), way(arm.Z, c.IgnoreYaw))
+		reach := geom.Clamp(c.Range*c.Limit*0.01, -greatestDeflection, greatestDeflection)
+		want := reach * geom.Clamp(ways.Dot(f.Input.Turn)+ways.Y*f.Input.Trim, -1, 1)
+		if want != c.Deflection {
+			c.Deflection = geom.Clamp(want, c.Deflection-c.Speed*dt, c.Deflection+c.Speed*dt)
+			c.turn(c.moving)
+		}
+		f.Authority = f.Authority.Along(arm.Mul(ways), strength*math.Abs(reach))
+		f.Steered = f.Steered.Along(arm.Mul(ways.Abs()), strength*(c.Deflection-reach*ways.Y*f.Input.Trim))
+	}
+}
+
+// Fault implements part.Faulty.
+func (c *ControlSurface) Fault() (kind string, failed *bool) { return "surface", &c.Stuck }
+
+// Flap adds lift and drag to its part's wing as the flap lever moves.
+type Flap struct {
+	part.Base
+	Lift     float64 `cfg:"lift" range:"-10,10"` // added to the wing's coefficients when fully out
+	Drag     float64 `cfg:"drag" range:"0,10"`
+	Speed    float64 `cfg:"speed" unit:"1/s" range:"0.001,"`
+	Position float64 `cfg:"position" field:",persist" range:"0,1" gui:"Flap" format:"P0" category:"Wing"`
+
+	laid bool
+}
+
+func newFlap() part.Module { return &Flap{Lift: 0.4, Drag: 0.05, Speed: 0.2} }
+
+// OnLayout waits for the wings, which may be laid after it.
+func (f *Flap) OnLayout() { f.laid = false }
+
+// Update moves towards the lever.
+func (f *Flap) Update(dt float64) {
+	want := f.Part.Flight().Input.Flaps
+	if want == f.Position && f.laid {
+		return
+	}
+	f.Position, f.laid = geom.Clamp(want, f.Position-f.Speed*dt, f.Position+f.Speed*dt), true
+	for _, m := range f.Part.Modules {
+		if l, ok := m.(interface{ wings() []aero.Wing }); ok && m.Common().Enabled {
+			wings := l.wings()
+			for i := range wings {
+				wings[i].Camber, wings[i].Spoil = f.Lift*f.Position, f.Drag*f.Position
+			}
+		}
+	}
+}

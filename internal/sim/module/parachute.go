@@ -35,7 +35,7 @@ type Parachute struct {
 	Area        float64 `cfg:"dragArea" field:",persist" unit:"m²" range:"0,1e15" gui:"Drag area" format:"F1" category:"Parachute"`
 
 	reefedArea, openArea float64
-	at                   geom.Vec
+	canopy               *aero.Drag
 	deploy, disarm, snip *part.Event
 }
 
@@ -65,7 +65,8 @@ func (p *Parachute) OnLoad(n *cfg.Node) error {
 // OnLayout sizes the canopy and finds its riser.
 func (p *Parachute) OnLayout() {
 	p.reefedArea, p.openArea = p.area(reefed, p.ReefedDrag), p.area(open, p.OpenDrag)
-	p.at = p.Part.Point(p.Part.Shape.Center.Add(geom.V(p.Part.Shape.Size.X/2, 0, 0)))
+	p.canopy = p.Part.Assembly.Drags.Add(p.Part.Point(p.Part.Shape.Center.Add(geom.V(p.Part.Shape.Size.X/2, 0, 0))))
+	p.canopy.Area = p.Area
 }
 
 // area is drag ÷ dynamic pressure, from the state's drag cube if there is one. Otherwise it follows
@@ -93,8 +94,15 @@ func (p *Parachute) enter(state string) {
 	}
 }
 
-// FixedUpdate opens the canopy, and cuts it after landing.
+// FixedUpdate opens the canopy, and cuts it after landing. It trails in the flow, so it only drags.
 func (p *Parachute) FixedUpdate(dt float64) {
+	if p.disarm.Active || p.snip.Active {
+		p.unfold(dt)
+	}
+	p.canopy.Area = p.Area
+}
+
+func (p *Parachute) unfold(dt float64) {
 	f := p.Part.Flight()
 	if p.disarm.Active && !f.Landed && f.Air.Pressure > p.MinPressure*body.StandardPressure {
 		p.enter(reefed)
@@ -103,7 +111,7 @@ func (p *Parachute) FixedUpdate(dt float64) {
 	if !p.snip.Active {
 		return
 	}
-	if f.Landed && f.Airspeed.Len() < p.CutSpeed {
+	if f.Landed && f.GroundSpeed < p.CutSpeed {
 		p.enter(cut)
 		return
 	}
@@ -121,16 +129,8 @@ func (p *Parachute) FixedUpdate(dt float64) {
 	p.Area = geom.Lerp(p.reefedArea, p.openArea, x*x*x)
 }
 
-// AirLoad implements part.AirLoad. The canopy trails in the flow, so it only drags.
-func (p *Parachute) AirLoad(f *aero.Flow) {
-	if p.Area > 0 {
-		v := f.VelocityAt(p.at)
-		f.Push(v.Scale(-0.5*f.Density*v.Len()*p.Area), p.at, 2*p.Area)
-	}
-}
-
 // Arrows shows its drag.
-func (p *Parachute) Arrows() []part.Arrow { return p.Part.AirArrows(p.at, p.AirLoad) }
+func (p *Parachute) Arrows() []part.Arrow { return p.Part.AirArrows(p.canopy.At, p.canopy.Load) }
 
 // DragModifier scales one of a parachute's drag cubes.
 type DragModifier struct {

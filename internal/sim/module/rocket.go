@@ -14,6 +14,7 @@ type Rocket struct {
 	MaxThrust   float64 `cfg:"thrustMax,kN" unit:"N" range:"0,1e12"`
 	Transform   string  `cfg:"thrustVectorTransformName"`
 	Propellants Supply  `cfg:"PROPELLANT"`
+	Failed      bool    `cfg:"failed" field:",persist,control" gui:"Failed" category:"Faults"`
 	Throttle    float64 `cfg:"currentThrottle" field:",persist" range:"0,1" gui:"Throttle" format:"P0" category:"Engine"`
 	Thrust      float64 `cfg:"currentThrust" field:",persist" unit:"N" gui:"Thrust" format:"N0" category:"Engine"`
 	Power       float64 `cfg:"currentPower" field:",persist" gui:"Power" format:"P0" category:"Engine"`
@@ -44,7 +45,7 @@ func (r *Rocket) OnFixedUpdate(dt float64) { r.Burn(dt) }
 
 // Burn implements part.Propulsor.
 func (r *Rocket) Burn(dt float64) {
-	if !r.Part.Active {
+	if r.Power, r.Thrust = 0, 0; !r.Part.Active || r.Failed {
 		return
 	}
 	f := r.Part.Flight()
@@ -57,7 +58,7 @@ func (r *Rocket) Burn(dt float64) {
 
 // Burning implements part.Propulsor.
 func (r *Rocket) Burning() bool {
-	return r.Part.Active && r.MaxThrust > 0 && r.Propellants.stocked(r.Part.Flight().Estimating)
+	return r.Part.Active && !r.Failed && r.MaxThrust > 0 && r.Propellants.stocked(r.Part.Flight().Estimating)
 }
 
 // FullThrust implements part.Propulsor.
@@ -68,3 +69,6 @@ func (r *Rocket) Taps() []*resource.Tap { return r.taps }
 
 // Arrows shows its thrust.
 func (r *Rocket) Arrows() []part.Arrow { return r.arrows(r.Part, r.Thrust) }
+
+// Fault implements part.Faulty.
+func (r *Rocket) Fault() (kind string, failed *bool) { return "engine", &r.Failed }

@@ -9,14 +9,18 @@ import (
 // Feed is one resource that a module uses or makes: a RESOURCE, PROPELLANT or like node.
 type Feed struct {
 	Pos          cfg.Pos           `cfg:",pos"`
-	Name         string            `cfg:"name,required"`
+	Name         string            `cfg:"name|ResourceName,required"`
 	Rate         float64           `cfg:"rate|ratio|requirementMax" range:"0,1e12"` // units/s, or a share of a mixture
-	Mode         resource.FlowMode `cfg:"resourceFlowMode"`
+	Mode         resource.FlowMode `cfg:"resourceFlowMode|FlowMode"`
+	Dump         bool              `cfg:"DumpExcess"` // a converter goes on when there is no room for it
 	IgnoreForIsp bool              `cfg:"ignoreForIsp"`
 
 	def *resource.Def
 	tap *resource.Tap
 }
+
+// carried reports whether the resource counts as propellant, unlike charge or the air from an intake.
+func (f *Feed) carried() bool { return f.def.Density > 0 && !f.IgnoreForIsp }
 
 // Supply is resources that are used together, in fixed proportion.
 type Supply []Feed
@@ -54,18 +58,18 @@ func (s Supply) density() (kg float64) {
 }
 
 // take draws amount times each rate, or as much of that as the scarcest resource allows, and
-// returns the share that it got. With free set, massless resources are not needed.
+// returns the share that it got. With free set, it needs neither charge nor air.
 func (s Supply) take(amount float64, free bool) float64 {
 	share := 1.0
 	for i := range s {
-		if f := &s[i]; !free || f.def.Density > 0 {
+		if f := &s[i]; !free || f.carried() {
 			if k := f.tap.Share(f.Rate * amount); k < share {
 				share = k
 			}
 		}
 	}
 	for i := range s {
-		if f := &s[i]; !free || f.def.Density > 0 {
+		if f := &s[i]; !free || f.carried() {
 			f.tap.Request(f.Rate * amount * share)
 		}
 	}
@@ -82,7 +86,7 @@ func (s Supply) give(amount float64) {
 // stocked reports whether some of every resource is within reach.
 func (s Supply) stocked(free bool) bool {
 	for i := range s {
-		if f := &s[i]; f.Rate > 0 && (!free || f.def.Density > 0) && f.tap.Share(resource.Trace) < 1 {
+		if f := &s[i]; f.Rate > 0 && (!free || f.carried()) && f.tap.Share(resource.Trace) < 1 {
 			return false
 		}
 	}
@@ -93,7 +97,7 @@ func (s Supply) stocked(free bool) bool {
 func (s Supply) left() float64 {
 	least := 1.0
 	for i := range s {
-		if f := &s[i]; f.def.Density > 0 && !f.IgnoreForIsp {
+		if f := &s[i]; f.carried() {
 			least = min(least, f.tap.Available()/max(f.tap.Capacity(), resource.Trace))
 		}
 	}

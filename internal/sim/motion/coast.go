@@ -13,7 +13,7 @@ func (f *Free) coast(r *Rigid, t, dt float64) {
 		f.Coasting, f.Epoch, f.Start = true, t, r.State
 	}
 	r.State = f.Start.After(r.Body.Mu, t-f.Epoch+dt)
-	r.Landed, r.Felt, r.Upset = false, 0, geom.Vec{}
+	r.Landed, r.Felt, r.Upset = false, geom.Vec{}, geom.Vec{}
 	r.Sense()
 }
 

@@ -10,6 +10,7 @@ import (
 
 const (
 	friction    = 0.8
+	rolling     = 0.02 // resistance of a free wheel, as a share of its load
 	skin        = 0.02 // m above the ground within which a corner counts as touching
 	maxContacts = 24   // the deepest are kept
 	maxPasses   = 60
@@ -22,6 +23,11 @@ type contact struct {
 	least  float64 // the least upward speed that it may end with
 	press  float64 // impulse so far, N·s
 	grip   geom.Vec
+
+	// A wheel presses like a spring: its impulse is bias − yield × its upward speed.
+	wheel       *part.Wheel
+	bias, yield float64
+	heading     geom.Vec // level; zero for a foot
 }
 
 // contacts solves for the ground's impulses. Impulses, unlike springs, are stable at any tick rate.
@@ -36,6 +42,11 @@ type contacts struct {
 
 // touch applies the ground after a tick of free flight that ended at time t.
 func (f *Free) touch(r *Rigid, t, dt float64) {
+	if r.Landed {
+		for _, w := range r.Wheels {
+			*w.Contact = part.WheelContact{}
+		}
+	}
 	r.Landed = false
 	reach := r.Radius + r.Mass.Center.Len() + skin
 	if r.Altitude-reach > r.Body.Terrain.Top() {
@@ -51,6 +62,7 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 		Rigid: r, up: r.Attitude.Unrotate(r.Up), vel: r.Attitude.Unrotate(r.GroundSpeed()),
 		spin: r.Spin.Sub(r.Attitude.Unrotate(geom.V(0, 0, r.Body.Spin))),
 	}
+	c.gatherWheels(clearance, dt)
 	for _, p := range r.Parts {
 		c.gather(p, clearance, dt)
 	}
@@ -59,16 +71,24 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 		return
 	}
 	vel, spin := c.vel, c.spin
-	c.solve()
+	c.solve(dt)
+	for _, k := range c.list[:c.n] {
+		if k.wheel != nil {
+			k.wheel.Contact.Load = k.press / dt
+		}
+	}
 	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)
 
 	// The ground pushed all through the tick, so it also takes back half a tick of travel. Without
 	// that, a vessel that friction should hold would creep.
-	lift := max(0, c.depth-vel.Dot(c.up)*dt/2)
+	lift := 0.0
+	if c.depth > 0 {
+		lift = max(0, c.depth-vel.Dot(c.up)*dt/2)
+	}
 	r.Pos = r.Pos.Add(r.Attitude.Rotate(vel.Scale(dt/2).Along(c.up, lift)))
 	r.Vel, r.Spin = r.Vel.Add(r.Attitude.Rotate(vel)), r.Spin.Add(spin)
 	r.Attitude = r.Attitude.Along(r.Attitude.Rate(spin), dt/2).Unit()
-	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.Mass.Total).Along(vel, 1/dt).Len()
+	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.Mass.Total).Along(vel, 1/dt)
 	r.Sense()
 
 	if f.Still += dt; c.vel.Len() > restSpeed || c.spin.Len() > restSpin || r.pushed() {
@@ -86,26 +106,36 @@ func (c *contacts) gather(p *part.Part, clearance, dt float64) {
 	}
 	var hardest float64
 	for _, corner := range p.Shape.Corners() {
-		k := contact{arm: p.Point(corner).Sub(c.Mass.Center)}
-		if k.height = clearance + k.arm.Dot(c.up); k.height > skin {
-			continue
-		}
-		fall := -c.velocityAt(k.arm).Dot(c.up)
-		k.least = -max(0, k.height) / dt
-		if fall > p.Def.CrashTolerance && k.height <= 0 {
-			hardest, k.least = max(hardest, fall), p.Def.CrashTolerance-fall
-		} else if fall > p.Def.CrashTolerance {
-			continue // it hits in the next tick, at its full speed
-		} else {
-			c.depth = max(c.depth, -k.height)
-		}
-		c.keep(k)
+		arm := p.Point(corner).Sub(c.Mass.Center)
+		hardest = max(hardest, c.strike(p, arm, clearance+arm.Dot(c.up), dt))
 	}
-	if hardest > 0 {
-		if c.HasCommander() {
-			c.Notes = append(c.Notes, part.Note{Part: p.ID, Text: fmt.Sprintf("%s hit the ground at %.1f m/s", p.Def.Title, hardest)})
-		}
-		p.Destroy()
+	c.crush(p, hardest)
+}
+
+// strike adds a rigid point of a part if it is at the ground, and returns its speed if that is too high.
+func (c *contacts) strike(p *part.Part, arm geom.Vec, height, dt float64) (excess float64) {
+	if height > skin {
+		return 0
+	}
+	k, fall := contact{arm: arm, height: height, least: -max(0, height) / dt}, -c.velocityAt(arm).Dot(c.up)
+	switch {
+	case fall <= p.Def.CrashTolerance:
+		c.depth = max(c.depth, -height)
+	case height > 0:
+		return 0 // it hits in the next tick, at its full speed
+	default:
+		excess, k.least = fall, p.Def.CrashTolerance-fall
+	}
+	c.keep(k)
+	return excess
+}
+
+func (c *contacts) crush(p *part.Part, speed float64) {
+	if speed == 0 {
+		return
+	}
+	if p.Destroy(); c.HasCommander() {
+		c.Notes = append(c.Notes, part.Note{Part: p.ID, Text: fmt.Sprintf("%s hit the ground at %.1f m/s", p.Def.Title, speed)})
 	}
 }
 
@@ -141,19 +171,19 @@ func (c *contacts) push(arm, impulse geom.Vec) {
 
 // solve is projected Gauss-Seidel: each corner in turn gets the impulse that it lacks, within what
 // the ground and Coulomb's friction can give, until none lacks any.
-func (c *contacts) solve() {
+func (c *contacts) solve(dt float64) {
 	for range maxPasses {
 		var change float64
 		for i := range c.list[:c.n] {
 			k := &c.list[i]
-			press := max(0, k.press+(k.least-c.velocityAt(k.arm).Dot(c.up))*c.massAlong(k.arm, c.up))
+			rise, mass := c.velocityAt(k.arm).Dot(c.up), c.massAlong(k.arm, c.up)
+			press := max(0, k.press+(k.least-rise)*mass)
+			if k.wheel != nil {
+				press = max(0, k.press+(k.bias-k.yield*rise-k.press)/(1+k.yield/mass))
+			}
 			c.push(k.arm, c.up.Scale(press-k.press))
 
-			slip := c.velocityAt(k.arm).Across(c.up)
-			grip := k.grip.Along(slip, -c.massAlong(k.arm, slip.Unit()))
-			if size := grip.Len(); size > friction*press {
-				grip = grip.Scale(friction * press / size)
-			}
+			grip := c.hold(k, press, dt)
 			c.push(k.arm, grip.Sub(k.grip))
 			change += math.Abs(press-k.press) + grip.Sub(k.grip).Len()
 			k.press, k.grip = press, grip
@@ -162,4 +192,24 @@ func (c *contacts) solve() {
 			return
 		}
 	}
+}
+
+// hold returns the friction impulse that would stop a contact sliding, as far as the ground allows.
+func (c *contacts) hold(k *contact, press, dt float64) geom.Vec {
+	slip := c.velocityAt(k.arm).Across(c.up)
+	var grip geom.Vec
+	if k.heading.IsZero() {
+		grip = k.grip.Along(slip, -c.massAlong(k.arm, slip.Unit()))
+	} else {
+		side, most := c.up.Cross(k.heading), rolling*press
+		if k.wheel != nil {
+			most = min(friction*press, most+k.wheel.Brake*dt)
+		}
+		along := geom.Clamp(k.grip.Dot(k.heading)-slip.Dot(k.heading)*c.massAlong(k.arm, k.heading), -most, most)
+		grip = k.heading.Scale(along).Along(side, k.grip.Dot(side)-slip.Dot(side)*c.massAlong(k.arm, side))
+	}
+	if size := grip.Len(); size > friction*press {
+		return grip.Scale(friction * press / size)
+	}
+	return grip
 }

@@ -18,7 +18,9 @@ const (
 // integrate advances by the midpoint rule, in as many steps as the air and the spin call for.
 // Angular momentum, not spin, is integrated, so that it is kept exactly where no torque acts.
 func (f *Free) integrate(r *Rigid, dt float64) {
+	f.flow.Probing = true
 	f.load(r, &r.Surroundings, r.Attitude, r.Spin)
+	f.flow.Probing = false
 	steps, ease := f.steps(r, dt)
 	h, perMass := dt/float64(steps), 1/r.Mass.Total
 	momentum := r.Attitude.Rotate(r.Mass.Inertia.Apply(r.Spin))
@@ -33,14 +35,14 @@ func (f *Free) integrate(r *Rigid, dt float64) {
 		attitude := r.Attitude.Along(r.Attitude.Rate(r.Spin), h/2).Unit()
 		torque := r.Attitude.Rotate(r.Flight.Torque.Along(flow.Torque, ease))
 		var mid Surroundings
-		mid.at(r.Body, pos, vel)
+		r.sense(&mid, pos, vel)
 		f.load(r, &mid, attitude, r.spinFor(attitude, momentum.Along(torque, h/2)))
 
-		felt := attitude.Rotate(r.Flight.Force.Along(flow.Force, ease)).Scale(perMass)
-		accel = r.Body.Gravity(pos).Add(felt)
+		felt := r.Flight.Force.Along(flow.Force, ease).Scale(perMass)
+		accel = r.Body.Gravity(pos).Add(attitude.Rotate(felt))
 		r.Pos, r.Vel = r.Pos.Along(r.Vel, h).Along(accel, h*h/2), r.Vel.Along(accel, h)
 		momentum = r.turn(momentum, attitude.Rotate(r.Flight.Torque.Along(flow.Torque, ease)), h)
-		r.Felt, r.Upset = felt.Len(), flow.Torque
+		r.Felt, r.Upset = felt, flow.Torque
 		r.Sense()
 	}
 }
@@ -48,7 +50,7 @@ func (f *Free) integrate(r *Rigid, dt float64) {
 // load finds the air's force and torque, in f.flow.
 func (f *Free) load(r *Rigid, s *Surroundings, attitude geom.Quat, spin geom.Vec) {
 	flow := &f.flow
-	*flow = aero.Flow{}
+	*flow = aero.Flow{Probing: flow.Probing}
 	if s.Air.Density == 0 {
 		return
 	}
@@ -58,6 +60,14 @@ func (f *Free) load(r *Rigid, s *Surroundings, attitude geom.Quat, spin geom.Vec
 	flow.Mach = flow.Speed / s.Air.SpeedOfSound
 	if flow.Speed > 1e-9 {
 		r.Hull.Load(flow)
+	}
+	if len(r.Wings.List) > 0 {
+		r.Wings.Load(flow)
+	}
+	for _, d := range r.Drags {
+		if d.Area > 0 {
+			d.Load(flow)
+		}
 	}
 	for _, l := range r.AirLoads {
 		l.AirLoad(flow)

@@ -36,6 +36,7 @@ func New(kind string) (Motion, error) {
 type Rigid struct {
 	*part.Assembly
 	Body *body.Body
+	Wind *body.Wind
 	Kinematics
 	Surroundings
 	Shifting bool // its mass is changing in the present tick
@@ -65,8 +66,9 @@ type Kinematics struct {
 	orbit.State
 	Attitude geom.Quat `cfg:"attitude"` // from the assembly's frame to the inertial
 	Spin     geom.Vec  `cfg:"spin"`     // rad/s, in the assembly's frame
+	Gust     geom.Vec  `cfg:"gust"`     // m/s north, east and down
 	Landed   bool      `cfg:"landed"`
-	Felt     float64   `cfg:"felt"`  // what an accelerometer read over the last tick, m/s²
+	Felt     geom.Vec  `cfg:"felt"`  // what an accelerometer read over the last tick, m/s² in the assembly's frame
 	Upset    geom.Vec  `cfg:"upset"` // the air's torque in the last tick, in the assembly's frame
 }
 
@@ -79,13 +81,28 @@ type Surroundings struct {
 }
 
 // Sense looks up the surroundings.
-func (r *Rigid) Sense() { r.Surroundings.at(r.Body, r.Pos, r.Vel) }
+func (r *Rigid) Sense() { r.sense(&r.Surroundings, r.Pos, r.Vel) }
 
-func (s *Surroundings) at(b *body.Body, pos, vel geom.Vec) {
+func (r *Rigid) sense(s *Surroundings, pos, vel geom.Vec) {
+	b := r.Body
 	s.Altitude, s.Up = b.Locate(pos)
 	s.Air = b.Air.Sample(s.Altitude)
 	s.Airspeed = vel.Sub(b.GroundVelocity(pos))
+	if s.Air.Density == 0 {
+		return
+	}
+	if r.Wind.Blows() {
+		s.Airspeed = s.Airspeed.Sub(r.Wind.At(s.Up, s.Altitude))
+	}
+	if !r.Gust.IsZero() {
+		north, east := body.Compass(s.Up)
+		rise := geom.Clamp((s.Altitude-b.Terrain.Top())/gustFloor, 0, 1)
+		s.Airspeed = s.Airspeed.Along(north, -r.Gust.X).Along(east, -r.Gust.Y).Along(s.Up, r.Gust.Z*rise)
+	}
 }
+
+// gustFloor is the height, in m, below which the ground stills vertical gusts.
+const gustFloor = 50
 
 // GroundSpeed is the velocity over the ground, in inertial axes.
 func (r *Rigid) GroundSpeed() geom.Vec { return r.Vel.Sub(r.Body.GroundVelocity(r.Pos)) }
@@ -107,7 +124,7 @@ func (r *Rigid) Piece(center geom.Vec, p *part.Piece) Rigid {
 	arm := at.Sub(center)
 	twist := p.Frame.Rot.Unrotate(p.Twist.Sub(at.Cross(p.Impulse)))
 
-	piece := Rigid{Assembly: p.Assembly, Body: r.Body, Kinematics: r.Kinematics}
+	piece := Rigid{Assembly: p.Assembly, Body: r.Body, Wind: r.Wind, Kinematics: r.Kinematics}
 	piece.Pos = r.Pos.Add(r.Attitude.Rotate(arm))
 	piece.Vel = r.Vel.Add(r.Attitude.Rotate(r.Spin.Cross(arm).Along(p.Impulse, 1/p.Mass.Total)))
 	piece.Attitude = r.Attitude.Mul(p.Frame.Rot).Unit()

@@ -21,8 +21,9 @@ type Assembly struct {
 	Notes  []Note // for whoever runs the assembly to collect
 
 	layout
-	breaks []breakage
-	doomed []*Part
+	heatOwed float64 // s since heat was last stepped
+	breaks   []breakage
+	doomed   []*Part
 }
 
 // Build makes an assembly from a blueprint and starts its modules.
@@ -124,7 +125,7 @@ func (a *Assembly) chooseReference() {
 	}
 	a.Reference = nil
 	root.walk(func(p, _ *Part) {
-		if a.Reference == nil && roles[Commander](p) != nil {
+		if a.Reference == nil && roles[Commander](p) != nil || p.FormerID != "" && (a.Reference == nil || a.Reference.FormerID == "") {
 			a.Reference = p
 		}
 	})
@@ -149,8 +150,12 @@ func (a *Assembly) rebase() geom.Pose {
 }
 
 func (a *Assembly) start(state StartState) {
-	for _, h := range roles[starter](a.Parts...) {
-		h.OnStart(state)
+	for _, p := range a.Parts {
+		for _, m := range p.Modules { // disabled ones too, since they may be enabled later
+			if h, ok := m.(starter); ok {
+				h.OnStart(state)
+			}
+		}
 	}
 	a.arrange()
 }
@@ -176,6 +181,13 @@ func (a *Assembly) Update(dt float64) {
 		if h := &a.hooks[i]; h.active == nil || *h.active {
 			h.run(dt)
 		}
+	}
+	for _, l := range a.leaks {
+		l.tap.Request(l.tank.Leak * dt)
+	}
+	if a.heatOwed += dt; a.heatOwed > heatStep-1e-9 {
+		a.stepHeat(a.heatOwed)
+		a.heatOwed = 0
 	}
 }
 

@@ -22,7 +22,12 @@ type Def struct {
 	Crossfeed      bool     `cfg:"fuelCrossFeed"`
 	NoCrossfeedKey string   `cfg:"NoCrossFeedNodeKey"`
 	CrashTolerance float64  `cfg:"crashTolerance" range:"0,"` // m/s
-	Physicsless    int      `cfg:"PhysicsSignificance"`       // 1 moves its mass to its parent
+	MaxTemp        float64  `cfg:"maxTemp" range:"1,"`        // K
+	SkinMaxTemp    float64  `cfg:"skinMaxTemp"`               // as MaxTemp, unless above 0
+	Emissivity     float64  `cfg:"emissiveConstant" range:"0,10"`
+	Conductivity   float64  `cfg:"heatConductivity" range:"0,1000"`
+	HeatCapacity   float64  `cfg:"thermalMassModifier" range:"0,1e6"`
+	Physicsless    int      `cfg:"PhysicsSignificance"` // 1 moves its mass to its parent
 	DragModel      string   `cfg:"dragModelType"`
 	Profiles       string   `cfg:"bulkheadProfiles"`
 	Scale          float64  `cfg:"scale" range:"0,1000"`
@@ -46,12 +51,18 @@ type Def struct {
 
 // LoadDef reads a PART node, and proves that its modules load.
 func LoadDef(n *cfg.Node, lib *Library) (*Def, error) {
-	d := &Def{Crossfeed: true, CrashTolerance: 9, Scale: 1, Rescale: 1.25, Config: n, Library: lib, Modules: n.Children("MODULE")}
+	d := &Def{
+		Crossfeed: true, CrashTolerance: 9, MaxTemp: 2000, Emissivity: 0.4, Conductivity: usualConductivity, HeatCapacity: 1,
+		Scale: 1, Rescale: 1.25, Config: n, Library: lib, Modules: n.Children("MODULE"),
+	}
 	if err := cfg.Unmarshal(n, d); err != nil {
 		return nil, err
 	}
 	if d.Title == "" {
 		d.Title = d.Name
+	}
+	if d.SkinMaxTemp <= 0 {
+		d.SkinMaxTemp = d.MaxTemp
 	}
 	for _, v := range []*geom.Vec{&d.MassOffset, &d.DragOffset, &d.LiftOffset} {
 		if *v = FromGame(*v); v.Len() > MaxSize {

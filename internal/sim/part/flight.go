@@ -11,13 +11,14 @@ import (
 type Flight struct {
 	// Input is the controls after SAS. While the assembly is not controllable, the sticks are
 	// centred and the throttle stays where it was.
-	Input    control.Controls
-	Air      body.Air
-	Oxygen   bool
-	Airspeed geom.Vec // m/s
-	Mach     float64
-	Landed   bool
-	Place    Place // nil unless the assembly is a vessel
+	Input       control.Controls
+	Air         body.Air
+	Oxygen      bool
+	Airspeed    geom.Vec // m/s
+	Mach        float64
+	Landed      bool
+	GroundSpeed float64 // m/s; kept only while Landed
+	Place       Place   // nil unless the assembly is a vessel
 	// Estimating asks engines for their settled thrust, with massless propellants free.
 	Estimating bool
 
@@ -30,6 +31,8 @@ type Output struct {
 	Torque    geom.Vec `cfg:"torque"`    // N·m about the centre of mass
 	Authority geom.Vec `cfg:"authority"` // N·m that full stick would give about each axis
 	Thrust    float64  `cfg:"thrust"`    // N from engines
+	Steered   geom.Vec `cfg:"steered"`   // the share of the air's torque that control surfaces made, N·m
+	Stirred   bool     // something moved that could unsettle a vessel at rest
 	Varying   bool     // an engine's flow changes as it burns
 }
 

@@ -14,7 +14,11 @@ import (
 // again only when they change.
 type layout struct {
 	Hull       aero.Hull
+	Wings      aero.Wings // modules add theirs in OnLayout
 	AirLoads   []AirLoad
+	Drags      aero.Drags // likewise
+	Wheels     []*Wheel   // likewise
+	Ports      []Port
 	Propulsors []Propulsor
 	SASLevel   int     // −1 without SAS
 	Anchored   bool    // it holds a launch clamp
@@ -28,7 +32,10 @@ type layout struct {
 	loads      []load
 	tanks      map[*resource.Def][]*resource.Tank
 	network    *resource.Network
+	leaks      []leak
+	heat       []thermal
 	stale      bool // the network must be made again
+	outdated   bool // and so must all the rest
 	nextStage  int  // −1 if none is left
 	nextDrops  bool // the next stage drops a part
 }
@@ -52,6 +59,7 @@ func (a *Assembly) arrange() {
 		}
 	}
 	a.AirLoads, a.Propulsors, a.commanders = roles[AirLoad](a.Parts...), roles[Propulsor](a.Parts...), roles[Commander](a.Parts...)
+	a.Ports = roles[Port](a.Parts...)
 	a.Anchored = roles[Anchor](a.Parts...) != nil
 	for _, s := range roles[Stabilizer](a.Parts...) {
 		a.SASLevel = max(a.SASLevel, s.SASLevel())
@@ -62,6 +70,9 @@ func (a *Assembly) arrange() {
 	a.plumb()
 	for _, h := range roles[arranger](a.Parts...) {
 		h.OnLayout()
+	}
+	for _, w := range a.Wheels {
+		a.Radius = max(a.Radius, w.Hub.Len()+w.Radius)
 	}
 	for _, s := range a.systems {
 		if h, ok := s.(stepper); ok {
@@ -124,6 +135,7 @@ func (a *Assembly) sumHull() {
 		open[i][mine].Area = max(0, open[i][mine].Area-hidden)
 		open[k][theirs].Area = max(0, open[k][theirs].Area-hidden)
 	}
+	a.layHeat(open)
 	for i, p := range a.Parts {
 		if !strings.EqualFold(p.Def.DragModel, "none") {
 			a.Hull.Add(&open[i], p.Rot, p.Point(p.Shape.Center.Add(p.Def.DragOffset)))
@@ -153,9 +165,15 @@ func (p *Part) Joint() (at, outward geom.Vec) {
 // a priority or crossfeed.
 func (a *Assembly) Replumb() { a.stale = true }
 
-// Refresh does now what Replumb asked for.
+// Rearrange has the whole layout made again before the next tick. Call it after enabling or
+// disabling a module.
+func (a *Assembly) Rearrange() { a.outdated = true }
+
+// Refresh does now what Replumb or Rearrange asked for.
 func (a *Assembly) Refresh() {
-	if a.stale {
+	if a.outdated {
+		a.arrange()
+	} else if a.stale {
 		a.weigh()
 		a.plumb()
 	}
@@ -168,9 +186,10 @@ func (a *Assembly) plumb() {
 	a.planStages()
 	nodes := make([]resource.Node, len(a.Parts))
 	var joints, lines []resource.Link
+	a.leaks = nil
 	for i, p := range a.Parts {
 		nodes[i] = resource.Node{
-			Tanks: p.Tanks, Taps: p.taps, Crossfeed: p.Def.Crossfeed,
+			Tanks: p.Tanks, Taps: a.withLeaks(p), Crossfeed: p.Def.Crossfeed,
 			Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves,
 		}
 		for _, v := range roles[Valve](p) {

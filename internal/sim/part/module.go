@@ -57,6 +57,18 @@ type (
 	// AirLoad adds a force that depends on the airflow. It is called at every stage of the
 	// integrator, so it must not change the module.
 	AirLoad interface{ AirLoad(*aero.Flow) }
+	// Heated is called whenever heat is stepped, which is less often than every tick.
+	Heated interface{ OnHeat(dt float64) }
+	// Faulty can fail on demand. Fault returns its kind, "engine" or "surface", and its switch.
+	Faulty interface {
+		Fault() (kind string, failed *bool)
+	}
+	// Port is a docking port.
+	Port interface {
+		Module
+		// Dock returns where it meets another, in the assembly's frame, or nil if it is in use.
+		Dock() *Dock
+	}
 	// Propulsor is an engine, as staging, delta-v and autopilots see it.
 	Propulsor interface {
 		Module

@@ -1,6 +1,7 @@
 package part
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gantry-sim/gantry/cfg"
@@ -10,23 +11,31 @@ import (
 
 // Placement is one part of a Blueprint. Its tags are its form in a snapshot: SI, in the core's axes.
 type Placement struct {
-	ID         string       `cfg:"id,required"`
-	ParentID   string       `cfg:"parent,omitempty"`
-	Node       string       `cfg:"node,omitempty"`       // its own end of the joint; empty for a surface joint
-	ParentNode string       `cfg:"parentNode,omitempty"` // the parent's end
-	Pos        geom.Vec     `cfg:"position"`             // in the assembly's frame
-	Rot        geom.Quat    `cfg:"rotation"`
-	Mirror     geom.Vec     `cfg:"mirror"` // ±1 along each of its axes
-	Stage      int          `cfg:"stage" range:"-1,999"`
-	Priority   int          `cfg:"priority,omitempty" range:"-1000000,1000000"`
-	ExtraMass  float64      `cfg:"extraMass,omitempty"` // kg that modules add to the part file's
-	ExtraCost  float64      `cfg:"extraCost,omitempty"`
-	MassShift  geom.Vec     `cfg:"massShift,omitempty"` // moves a physicsless part's mass to its parent
-	TargetID   string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
-	Symmetry   []string     `cfg:"twin"`
-	Nodes      []AttachNode `cfg:"NODE"`   // if a craft knows them better than the part file
-	Active     bool         `cfg:"active"` // it has been staged, or has nothing to stage
-	Source     cfg.Pos      `cfg:",pos"`
+	ID          string       `cfg:"id,required"`
+	ParentID    string       `cfg:"parent,omitempty"`
+	Node        string       `cfg:"node,omitempty"`       // its own end of the joint; empty for a surface joint
+	ParentNode  string       `cfg:"parentNode,omitempty"` // the parent's end
+	Pos         geom.Vec     `cfg:"position"`             // in the assembly's frame
+	Rot         geom.Quat    `cfg:"rotation"`
+	Mirror      geom.Vec     `cfg:"mirror"` // ±1 along each of its axes
+	Stage       int          `cfg:"stage" range:"-1,999"`
+	Priority    int          `cfg:"priority,omitempty" range:"-1000000,1000000"`
+	ExtraMass   float64      `cfg:"extraMass,omitempty"` // kg that modules add to the part file's
+	ExtraCost   float64      `cfg:"extraCost,omitempty"`
+	MassShift   geom.Vec     `cfg:"massShift,omitempty"` // moves a physicsless part's mass to its parent
+	TargetID    string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
+	Symmetry    []string     `cfg:"twin"`
+	Nodes       []AttachNode `cfg:"NODE"`                      // if a craft knows them better than the part file
+	Active      bool         `cfg:"active"`                    // it has been staged, or has nothing to stage
+	Temperature float64      `cfg:"temperature" range:"0,1e9"` // K; 0 starts it at roomTemperature
+	Skin        float64      `cfg:"skinTemperature" range:"0,1e9"`
+	Heat        float64      `cfg:"heat,omitempty"` // J taken in since heat was last stepped
+	// Docking turns one vessel's tree round. Reversed marks a surface joint that belongs to the parent,
+	// and FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
+	Reversed   bool    `cfg:"reversed,omitempty"`
+	FormerID   string  `cfg:"formerId,omitempty"`
+	FormerName string  `cfg:"formerName,omitempty"`
+	Source     cfg.Pos `cfg:",pos"`
 
 	Def   *Def
 	Saved *cfg.Node // holds RESOURCE and MODULE nodes that override the part file's; may be nil
@@ -64,6 +73,7 @@ type Part struct {
 
 func newPart(pl *Placement) (*Part, error) {
 	p := &Part{Placement: *pl, Shape: pl.Def.Shape(pl.AttachNodes())}
+	p.Temperature, p.Skin = cmp.Or(p.Temperature, roomTemperature), cmp.Or(p.Skin, roomTemperature)
 	var err error
 	if p.Tanks, err = loadTanks(p.Def.Tanks, p.Saved, p.Def.Library); err != nil {
 		return nil, err
@@ -107,11 +117,11 @@ func (p *Part) Module(key string) Module {
 // The id "srf" is the part's own surface joint, and "*" is every joint.
 func (p *Part) Joints(id string) []*Part {
 	var joints []*Part
-	if p.Parent != nil && (id == "*" || id == "srf" && p.Node == "" || p.Node != "" && SameNode(p.Node, id)) {
+	if p.Parent != nil && (id == "*" || id == "srf" && p.Node == "" && !p.Reversed || p.Node != "" && SameNode(p.Node, id)) {
 		joints = append(joints, p)
 	}
 	for _, c := range p.Children {
-		if id == "*" || c.Node != "" && SameNode(c.ParentNode, id) {
+		if id == "*" || id == "srf" && c.Reversed || c.Node != "" && SameNode(c.ParentNode, id) {
 			joints = append(joints, c)
 		}
 	}

@@ -85,7 +85,7 @@ func (a *Assembly) Separate() []Piece {
 func (p *Part) detach() {
 	if p.Parent != nil {
 		p.Parent.Children = slices.DeleteFunc(p.Parent.Children, func(c *Part) bool { return c == p })
-		p.Parent, p.ParentID, p.Node, p.ParentNode = nil, "", "", ""
+		p.Parent, p.ParentID, p.Node, p.ParentNode, p.Reversed = nil, "", "", "", false
 	}
 }
 

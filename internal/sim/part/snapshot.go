@@ -8,14 +8,15 @@ import (
 
 // header is the assembly's own state in a snapshot.
 type header struct {
-	Name      string `cfg:"name"`
-	Stage     int    `cfg:"stage" range:"0,1000"`
-	Reference string `cfg:"reference,required"`
+	Name      string  `cfg:"name"`
+	Stage     int     `cfg:"stage" range:"0,1000"`
+	Reference string  `cfg:"reference,required"`
+	HeatOwed  float64 `cfg:"heatOwed" range:"0,100"`
 }
 
 // Save writes the assembly, exactly, into n. Parts refer to their definitions by name.
 func (a *Assembly) Save(n *cfg.Node) error {
-	if err := cfg.Marshal(n, &header{a.Name, a.Stage, a.Reference.ID}); err != nil {
+	if err := cfg.Marshal(n, &header{a.Name, a.Stage, a.Reference.ID, a.heatOwed}); err != nil {
 		return err
 	}
 	for _, p := range a.Parts {
@@ -61,7 +62,7 @@ func Restore(n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, er
 	if i < 0 {
 		return nil, cfg.Errorf(n.At("reference"), "there is no part %q", h.Reference)
 	}
-	a.Reference, a.Stage = a.Parts[i], h.Stage
+	a.Reference, a.Stage, a.heatOwed = a.Parts[i], h.Stage, h.HeatOwed
 	a.start(state)
 	return a, nil
 }

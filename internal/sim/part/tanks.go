@@ -12,6 +12,7 @@ type tankSpec struct {
 	Amount  float64 `cfg:"amount" range:"0,1e15"`
 	Max     float64 `cfg:"maxAmount" range:"0,1e15"`
 	Flowing bool    `cfg:"flowState"`
+	Leak    float64 `cfg:"leak,omitempty" range:"0,1e9"`
 }
 
 // loadTanks returns a copy of tanks with n's RESOURCE nodes laid over it.
@@ -40,14 +41,14 @@ func loadTanks(tanks []resource.Tank, n *cfg.Node, lib *Library) ([]resource.Tan
 		if spec.Amount >= 0 {
 			t.Amount = spec.Amount
 		}
-		t.Amount, t.Locked = min(t.Amount, t.Max), !spec.Flowing
+		t.Amount, t.Locked, t.Leak = min(t.Amount, t.Max), !spec.Flowing, spec.Leak
 	}
 	return tanks, nil
 }
 
 func saveTanks(tanks []resource.Tank, n *cfg.Node) error {
 	for _, t := range tanks {
-		if err := cfg.Marshal(n.AddNode("RESOURCE"), &tankSpec{t.Def.Name, t.Amount, t.Max, !t.Locked}); err != nil {
+		if err := cfg.Marshal(n.AddNode("RESOURCE"), &tankSpec{t.Def.Name, t.Amount, t.Max, !t.Locked, t.Leak}); err != nil {
 			return err
 		}
 	}
@@ -110,3 +111,24 @@ func (a *Assembly) Holds(def *resource.Def) (amount, capacity float64) {
 	}
 	return amount, capacity
 }
+
+// leak drains one tank overboard.
+type leak struct {
+	tank *resource.Tank
+	tap  *resource.Tap
+}
+
+// withLeaks returns the part's taps, and one more for each tank that leaks.
+func (a *Assembly) withLeaks(p *Part) []*resource.Tap {
+	taps := slices.Clip(p.taps)
+	for i := range p.Tanks {
+		if t := &p.Tanks[i]; t.Leak > 0 {
+			tap := &resource.Tap{Def: t.Def, Mode: resource.Own}
+			taps, a.leaks = append(taps, tap), append(a.leaks, leak{t, tap})
+		}
+	}
+	return taps
+}
+
+// Leaking reports whether any tank has a leak.
+func (a *Assembly) Leaking() bool { return len(a.leaks) > 0 }

@@ -217,16 +217,10 @@ func (a *Ascent) stage(s *Sense, dt float64) (press, stranded bool) {
 	if a.Pause = max(0, a.Pause-dt); a.Pause > 0 {
 		return false, false
 	}
-	due, burning := s.Assembly.StageIsDue(), s.Assembly.Burning()
-	if !burning {
-		for _, e := range s.Assembly.Propulsors {
-			if stage := e.Common().Part.Stage; stage >= 0 && stage < s.Assembly.Stage && due {
-				a.Pause = stagePause
-				return true, false
-			}
-		}
+	if !s.Assembly.Burning() && !unlit(s) {
 		return false, true
 	}
+	due := s.Assembly.StageIsDue()
 	if due {
 		a.Pause = stagePause
 	}

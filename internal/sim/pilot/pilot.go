@@ -30,6 +30,8 @@ type Outcome struct {
 // Sense is what a pilot may read. Its vectors are in the body's inertial frame.
 type Sense struct {
 	orbit.State
+	Time     float64
+	Targets  *Targets // it may change these, to show what it is aiming at
 	Attitude geom.Quat
 	Body     *body.Body
 	Up       geom.Vec
@@ -39,7 +41,14 @@ type Sense struct {
 	Assembly *part.Assembly // not to be changed
 }
 
-var pilots = map[string]func() Pilot{"ascent": newAscent}
+// Targets are the settings of an aircraft's autopilot panel.
+type Targets struct {
+	Heading  float64 `cfg:"heading" range:"0,360"` // degrees
+	Altitude float64 `cfg:"altitude"`              // m above sea level
+	Speed    float64 `cfg:"speed" range:"0,"`      // m/s, indicated
+}
+
+var pilots = map[string]func() Pilot{"ascent": newAscent, "hold": newHold, "circuit": newCircuit}
 
 // Names lists the autopilots.
 func Names() []string { return slices.Sorted(maps.Keys(pilots)) }
@@ -50,4 +59,14 @@ func New(name string) (Pilot, error) {
 		return maker(), nil
 	}
 	return nil, fmt.Errorf("no autopilot %q; there is: %s", name, strings.Join(Names(), ", "))
+}
+
+// unlit reports whether an engine waits in a stage that has not fired.
+func unlit(s *Sense) bool {
+	for _, e := range s.Assembly.Propulsors {
+		if stage := e.Common().Part.Stage; stage >= 0 && stage < s.Assembly.Stage {
+			return true
+		}
+	}
+	return false
 }

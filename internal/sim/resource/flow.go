@@ -185,3 +185,6 @@ func (n *Network) Endurance() (times float64, draining bool) {
 	}
 	return times, draining
 }
+
+// Room is how much a request could store before the tanks within reach are fill full, from 0 to 1.
+func (t *Tap) Room(fill float64) float64 { return max(0, t.Capacity()*fill-t.Available()) }

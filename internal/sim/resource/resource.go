@@ -69,4 +69,5 @@ type Tank struct {
 	Amount float64 // as of the last Network.Settle
 	Max    float64
 	Locked bool
+	Leak   float64 // units/s lost overboard, unless it is locked
 }

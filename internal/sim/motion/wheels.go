@@ -1,0 +1,48 @@
+package motion
+
+import (
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/part"
+)
+
+// leastUpright is the cosine of the lean past which a strut no longer bears.
+const leastUpright = 0.3
+
+// gatherWheels adds the wheels that touch. Their springs are solved implicitly along with the rigid
+// contacts, so a stiff one needs no shorter step.
+func (c *contacts) gatherWheels(clearance, dt float64) {
+	down := 0.0
+	for _, w := range c.Wheels {
+		if w.Down() {
+			down++
+		}
+	}
+	for _, w := range c.Wheels {
+		arm := w.Hub.Sub(c.Mass.Center)
+		squeeze := w.Radius - clearance - arm.Dot(c.up)
+		if !w.Down() || squeeze <= 0 || w.Strut.Dot(c.up) < leastUpright {
+			continue
+		}
+		w.Contact.Compression = min(squeeze, w.Travel)
+		arm = arm.Along(c.up, w.Contact.Compression-w.Radius)
+		mass, spring := c.Mass.Total/down, w.Spring
+		if spring == 0 {
+			spring = mass * c.Body.Mu / c.Pos.Dot(c.Pos) / (part.Sag * w.Travel)
+		}
+		k := contact{arm: arm, height: -squeeze, wheel: w}
+		k.bias = dt * spring * (w.Contact.Compression + c.velocityAt(arm).Dot(c.up)*dt/2)
+		k.yield = dt * (2*w.Damping*math.Sqrt(spring*mass) + spring*dt/2)
+		if w.Rolls {
+			k.heading = w.Heading.Across(c.up).Unit()
+		}
+		c.keep(k)
+		if squeeze > w.Travel { // it has hit its stop, which still lets it roll
+			first := c.n
+			c.crush(w.Part, c.strike(w.Part, arm, w.Travel-squeeze, dt))
+			if c.n > first {
+				c.list[first].heading = k.heading
+			}
+		}
+	}
+}
