@@ -14,8 +14,8 @@ const coulombsPerUnit = 40
 
 // wired is a device's place in the circuit.
 type wired struct {
-	Voltage float64 `cfg:"voltage" field:",persist" unit:"V" range:"-1e15,1e15" gui:"Voltage" format:"F1" category:"Circuit"`
-	Current float64 `cfg:"current" field:",persist" unit:"A" gui:"Current" format:"F2" category:"Circuit"`
+	Voltage float64 `cfg:"voltage" field:",persist" unit:"V" range:"-1e60,1e60" gui:"Voltage" format:"F1" category:"Circuit"`
+	Current float64 `cfg:"current" field:",persist" unit:"A" range:"-1e60,1e60" gui:"Current" format:"F2" category:"Circuit"`
 
 	wire link
 }

@@ -51,8 +51,8 @@ type deviceState struct {
 	pace
 	Setting float64 `cfg:"setting" range:"0,1e9"` // the one in force; a command's waits for the next step
 	// The potentials at the ends that the fields do not show.
-	Voltage  float64 `cfg:"voltage,omitempty" range:"-1e15,1e15"`
-	Pressure float64 `cfg:"pressure,omitempty" range:"-1e15,1e15"`
+	Voltage  float64 `cfg:"voltage,omitempty" range:"-1e60,1e60"`
+	Pressure float64 `cfg:"pressure,omitempty" range:"-1e60,1e60"`
 }
 
 // appliance is what differs between devices.

@@ -10,8 +10,8 @@ import (
 
 // piped is a device's place in the pipes. Pressures are above that of the open air.
 type piped struct {
-	Pressure float64 `cfg:"pressure,kPa" field:",persist" unit:"Pa" range:"-1e15,1e15" gui:"Pressure" format:"F0" category:"Pipe"`
-	Flow     float64 `cfg:"flow" field:",persist" unit:"kg/s" gui:"Flow" format:"F4" category:"Pipe"`
+	Pressure float64 `cfg:"pressure,kPa" field:",persist" unit:"Pa" range:"-1e60,1e60" gui:"Pressure" format:"F0" category:"Pipe"`
+	Flow     float64 `cfg:"flow" field:",persist" unit:"kg/s" range:"-1e60,1e60" gui:"Flow" format:"F4" category:"Pipe"`
 
 	pipe link
 }
