@@ -47,6 +47,7 @@ func climbing(tb testing.TB, craft string, parts int) rig {
 func TestTickAllocatesNothing(t *testing.T) {
 	for name, r := range map[string]rig{
 		"climbing": climbing(t, rocket30, 30), "coasting": place(t, "", "yawRate = 5;"+lowOrbit, "wren"), "parked": place(t, "", "", "heron"),
+		"cruising in gusts": steady(t, "WIND { speed = 5; turbulence = 1 }"),
 	} {
 		if n := testing.AllocsPerRun(500, func() { r.Advance(1) }); n != 0 {
 			t.Errorf("%s: %g allocations a tick", name, n)
@@ -76,4 +77,5 @@ func benchTicks(b *testing.B, r rig, lap int) {
 
 func BenchmarkRocket30(b *testing.B)   { benchTicks(b, climbing(b, rocket30, 30), 1500) }
 func BenchmarkRocket1000(b *testing.B) { benchTicks(b, climbing(b, rocket1000(), 1000), 1500) }
+func BenchmarkAeroplane(b *testing.B)  { benchTicks(b, steady(b, ""), 100000) }
 func BenchmarkCoasting(b *testing.B)   { benchTicks(b, place(b, "", lowOrbit, "wren"), 100000) }

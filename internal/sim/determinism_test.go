@@ -17,9 +17,10 @@ func fleet(tb testing.TB, rate string, each int) rig {
 	var b strings.Builder
 	for i := range each {
 		fmt.Fprintf(&b, `VESSEL { craft = albatross; latitude = %d; pilot = ascent } VESSEL { craft = plover; body = Mun; altitude = %d; pitch = 70 }
-			VESSEL { craft = wren; yawRate = 9; ORBIT { semiMajorAxis = 7e5; inclination = %[1]d } } VESSEL { craft = heron; altitude = 3000; speed = %[2]d }`, i, 10+40*i)
+			VESSEL { craft = wren; yawRate = 9; ORBIT { semiMajorAxis = 7e5; inclination = %[1]d } } VESSEL { craft = heron; altitude = 3000; speed = %[2]d }
+			VESSEL { craft = gull; pilot = circuit }`, i, 10+40*i)
 	}
-	return launch(tb, rate+";"+b.String())
+	return launch(tb, rate+"; WIND { speed = 5; turbulence = 1 }"+b.String())
 }
 
 // meddle sends a random command, which may well be refused.
@@ -62,7 +63,7 @@ func sameText(t *testing.T, what, got, want string) {
 
 func TestSameBitsOnAnyNumberOfWorkers(t *testing.T) {
 	end := func(workers int) string {
-		r, random := fleet(t, "", 17), rand.New(rand.NewPCG(1, 2))
+		r, random := fleet(t, "", 13), rand.New(rand.NewPCG(1, 2))
 		r.Workers = workers
 		for range 120 {
 			meddle(r.World, random)

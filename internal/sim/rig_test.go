@@ -27,14 +27,14 @@ type rig struct {
 	tb testing.TB
 }
 
-// catalog reads config text, in which a semicolon ends a line, over the built-in content.
+// catalog reads config text, in which a semicolon ends a line and § is a real one, over the built-in content.
 func catalog(tb testing.TB, text string) *gamedata.Catalog {
 	tb.Helper()
 	c, err := gamedata.Load()
 	if err != nil {
 		tb.Fatal(err)
 	}
-	root, warnings, err := cfg.Parse("test.cfg", []byte(strings.ReplaceAll(void+text, ";", "\n")))
+	root, warnings, err := cfg.Parse("test.cfg", []byte(strings.NewReplacer(";", "\n", "§", ";").Replace(void+text)))
 	if err != nil || len(warnings) > 0 {
 		tb.Fatal(err, warnings)
 	}

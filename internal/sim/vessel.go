@@ -59,14 +59,13 @@ func (v *Vessel) step(t, dt float64) {
 }
 
 func (v *Vessel) stir(dt float64) {
-	if v.Wind.Turbulence > 0 && v.Air.Density > 0 {
-		v.Gust = v.Wind.Stir(v.Gust, v.Airspeed.Len(), dt, v.stream, v.world.Tick)
-	} else if v.Gust.IsZero() {
-		return
-	} else {
-		v.Gust = geom.Vec{}
+	was := v.Gust
+	if v.Gust = (geom.Vec{}); v.Wind.Turbulence > 0 && v.Air.Density > 0 {
+		v.Gust = v.Wind.Stir(was, v.Airspeed.Len(), dt, v.stream, v.world.Tick)
 	}
-	v.Sense()
+	if v.Gust != was {
+		v.Sense()
+	}
 }
 
 // hop is the longest time off the ground that is not worth a line in the log, in s.

@@ -39,9 +39,10 @@ func (d *Deployment) OnAwake() {
 
 // OnLoad takes the position from the state, unless it is on its way.
 func (d *Deployment) OnLoad(*cfg.Node) error {
-	if d.State == gearDown {
+	switch d.State {
+	case gearDown:
 		d.Position = 1
-	} else if d.State == gearUp {
+	case gearUp:
 		d.Position = 0
 	}
 	d.send(strings.HasPrefix(d.State, "Deploy"))

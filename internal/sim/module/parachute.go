@@ -20,7 +20,7 @@ const (
 	cut    = "CUT"
 )
 
-// Parachute, once armed, opens a little when the air is thick enough, and fully near the ground.
+// Parachute waits to be armed. It then opens a little when the air is thick enough, and fully near the ground.
 type Parachute struct {
 	part.Base
 	MinPressure float64 `cfg:"minAirPressureToOpen" field:",persist,control" unit:"atm" range:"0,1000" gui:"Least pressure" format:"F2" category:"Parachute"`

@@ -74,7 +74,8 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	c.solve(dt)
 	for _, k := range c.list[:c.n] {
 		if k.wheel != nil {
-			k.wheel.Contact.Load = k.press / dt
+			eased := c.vel.Sub(vel).Add(c.spin.Sub(spin).Cross(k.arm)).Dot(c.up) * dt / 2
+			*k.wheel.Contact = part.WheelContact{Load: k.press / dt, Compression: max(0, k.wheel.Contact.Compression-eased)}
 		}
 	}
 	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)

@@ -22,6 +22,7 @@ const (
 	stefanBoltzmann   = 5.670374419e-8
 	suttonGraves      = 1.7415e-4 // kg^½/m: stagnation heating is this × √(density ÷ radius) × speed³
 	airHeat           = 1005      // J/(kg·K)
+	blastFlux         = 20000     // W/m² of heating at which only the windward skin counts
 	solarFlux         = 1360      // W/m² at the home planet
 )
 
@@ -84,6 +85,7 @@ type climate struct {
 	flow           geom.Vec // unit
 	recovery       float64  // K that the air reaches when it is stopped
 	forced, calm   float64  // W/(m²·K); forced is for a radius of 1 m
+	blast          float64  // from 0 to 1 as the flow's heating comes to matter
 	ambient4, star float64  // K⁴ radiated back, and W/m² of starlight over a whole surface
 }
 
@@ -94,6 +96,7 @@ func (f *Flight) climate() climate {
 		flow: f.Airspeed.Unit(), recovery: f.Air.Temperature + speed*speed/(2*airHeat),
 		forced: suttonGraves * root * speed * 2 * airHeat, calm: 8 * root, ambient4: t2 * t2,
 	}
+	c.blast = min(1, c.forced*speed*speed/(2*airHeat)/blastFlux)
 	if f.Place != nil && f.Air.Density < 0.01 { // thicker air sets the temperature by itself
 		_, strength := f.Place.Sunlight()
 		c.star = solarFlux * strength / 4
@@ -108,11 +111,11 @@ func (a *Assembly) stepHeat(dt float64) {
 		t := &a.heat[i]
 		t.capacity = t.HeatCapacity()
 		t.Temperature, t.Heat = max(1, t.Temperature+t.Heat/t.capacity), 0
-		t.weather(&c, dt)
+		share := t.weather(&c, dt)
+		exchange(&t.Skin, &t.Temperature, t.skinHeat, t.capacity, t.inward*share*dt)
 		for _, m := range t.modules {
 			m.OnHeat(dt)
 		}
-		exchange(&t.Skin, &t.Temperature, t.skinHeat, t.capacity, t.inward*dt)
 	}
 	for i := range a.heat {
 		t := &a.heat[i]
@@ -129,7 +132,8 @@ func (a *Assembly) stepHeat(dt float64) {
 }
 
 // weather settles the skin against the air and the sky, by Newton's method on an implicit step.
-func (t *thermal) weather(c *climate, dt float64) {
+// In a fast flow, Skin stands for the windward side alone; it returns that side's share of the whole.
+func (t *thermal) weather(c *climate, dt float64) (share float64) {
 	flow, facing := t.Rot.Unrotate(c.flow), 0.03*t.surface // the wake heats the rest a little
 	for axis, cos := range flow.Array() {
 		if cos >= 0 {
@@ -138,16 +142,19 @@ func (t *thermal) weather(c *climate, dt float64) {
 			facing -= t.open[2*axis+1] * cos
 		}
 	}
-	convect, shine := c.forced*t.sharp*facing+c.calm*t.surface, min(1, t.Def.Emissivity)*t.surface
+	windward := min(1, facing/max(t.surface, 1e-9))
+	share = geom.Lerp(1, windward, c.blast)
+	convect, shine := c.forced*t.sharp*facing+c.calm*t.surface*share, min(1, t.Def.Emissivity)*t.surface*share
 	hold := t.skinHeat/dt + convect
 	supply := t.skinHeat/dt*t.Skin + convect*c.recovery + shine*(stefanBoltzmann*c.ambient4+c.star)
 	for range 40 {
 		radiate := shine * stefanBoltzmann * t.Skin * t.Skin * t.Skin
 		was := t.Skin
 		if t.Skin = min(1e8, (supply+3*radiate*was)/(hold+4*radiate)); math.Abs(t.Skin-was) < 0.01*was {
-			return
+			break
 		}
 	}
+	return share
 }
 
 // exchange moves heat between two bodies, implicitly, so that they can never swap places. reach is
