@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
+	savefile "github.com/gantry-sim/gantry/internal/save"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/part"
@@ -24,7 +25,8 @@ type Scenario struct {
 	Bodies      []*cfg.Node `cfg:"BODY"` // laid over the system's own
 
 	Vessels []Vessel
-	Source  *cfg.Node // nil for a bare craft
+	Source  *cfg.Node      // nil for a bare craft
+	Saved   *savefile.Save // if it is a save, which has no Vessels
 }
 
 // Vessel is one vessel of a scenario.
@@ -39,7 +41,7 @@ const defaultSystem = "kerbol"
 // maxScenarioParts bounds the memory that one scenario can ask for.
 const maxScenarioParts = 2000000
 
-// Scenario reads a scenario, or makes one that puts a craft on the pad. name is a file, or else a
+// Scenario reads a scenario or a save, or makes one that puts a craft on the pad. name is a file, or else a
 // scenario or craft in the catalogue.
 func (c *Catalog) Scenario(name string) (*Scenario, error) {
 	key := strings.ToLower(name)
@@ -51,9 +53,15 @@ func (c *Catalog) Scenario(name string) (*Scenario, error) {
 			return around(c.shortCraft(n))
 		}
 	}
+	told := len(c.Warnings)
 	root, err := c.open(name, "SCENARIO", "CRAFT")
 	if err != nil {
 		return nil, err
+	}
+	if savefile.Is(root) {
+		saved, err := savefile.FromTree(root, c.Warnings[told:])
+		c.Warnings = c.Warnings[:told] // in a save they are errors
+		return resume(saved, err)
 	}
 	c.adopt(root)
 	if n := c.first(root, "SCENARIO"); n != nil {
@@ -63,6 +71,18 @@ func (c *Catalog) Scenario(name string) (*Scenario, error) {
 		return nil, fmt.Errorf("%s: expected a SCENARIO node with VESSEL nodes inside it, or a craft", name)
 	}
 	return around(c.craftIn(root))
+}
+
+func resume(s *savefile.Save, err error) (*Scenario, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{Name: s.Scenario.Name, Description: s.Scenario.Description, Until: s.Scenario.Until, Source: s.Head, Saved: s}, nil
+}
+
+// ForSave is what a save keeps of the scenario.
+func (s *Scenario) ForSave() savefile.Scenario {
+	return savefile.Scenario{Name: s.Name, Description: s.Description, Until: s.Until}
 }
 
 func around(craft *part.Blueprint, err error) (*Scenario, error) {
@@ -150,6 +170,9 @@ func (c *Catalog) System(name string) (*body.System, error) {
 
 // World makes a new world as the scenario says.
 func (c *Catalog) World(s *Scenario) (*sim.World, error) {
+	if s.Saved != nil {
+		return s.Saved.Restore()
+	}
 	system, err := c.System(s.System)
 	if err != nil {
 		if s.Source != nil && c.named["SYSTEM"][strings.ToLower(s.System)] == nil {
