@@ -20,12 +20,14 @@ const (
 	keyHTTP     = "http.listen"
 	keyGamedata = "gamedata"
 	keyAlias    = "module.alias"
+	keyQuick    = "save.quick"
 )
 
 var keys = slices.Concat([]settings.Key{
 	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or off"},
 	{Name: keyGamedata, List: true, Help: "a folder of part files"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
+	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
 }, gauge.Keys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.
@@ -46,13 +48,20 @@ func (in *inputs) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&in.sets, "set", nil, "change a setting: `KEY=VALUE` (may repeat)")
 }
 
-// load reads the settings and the catalogue.
-func (in *inputs) load() (err error) {
+func (in *inputs) loadSettings() (err error) {
 	if in.settings, err = settings.Load(keys, in.config, in.sets); err != nil {
 		return err
 	}
 	for _, notice := range in.settings.Notices() {
 		tell("%s", notice)
+	}
+	return nil
+}
+
+// load reads the settings and the catalogue.
+func (in *inputs) load() (err error) {
+	if err := in.loadSettings(); err != nil {
+		return err
 	}
 	var dirs []string
 	for _, e := range in.settings.Entries(keyGamedata) {

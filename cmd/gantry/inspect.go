@@ -91,7 +91,7 @@ func partsCommand(in *inputs) *cobra.Command {
 func signalsCommand(in *inputs) *cobra.Command {
 	var asJSON bool
 	c := &cobra.Command{
-		Use:   "signals [SCENARIO|CRAFT]",
+		Use:   "signals [SCENARIO|CRAFT|SAVE]",
 		Short: "List the signals that can be read and set; with a scenario or craft, its parts' too",
 		Args:  arguments(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -78,7 +78,7 @@ func newRoot() *cobra.Command {
 	})
 	in := new(inputs)
 	in.register(root.PersistentFlags())
-	root.AddCommand(serveCommand(in), flyCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand())
+	root.AddCommand(serveCommand(in), flyCommand(in), replayCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand())
 	return root
 }
 

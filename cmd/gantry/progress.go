@@ -10,21 +10,22 @@ import (
 
 // progress is one line on a terminal that shows how far a long run has come.
 type progress struct {
+	verb  string
 	total float64 // s; not above 0 if unknown
 	due   time.Time
 	width int
 	off   bool
 }
 
-func newProgress(total float64) *progress {
-	return &progress{total: total, due: time.Now().Add(500 * time.Millisecond), off: !term.IsTerminal(int(os.Stderr.Fd()))}
+func newProgress(verb string, total float64) *progress {
+	return &progress{verb: verb, total: total, due: time.Now().Add(500 * time.Millisecond), off: !term.IsTerminal(int(os.Stderr.Fd()))}
 }
 
 func (p *progress) show(seconds float64) {
 	if p.off || time.Now().Before(p.due) {
 		return
 	}
-	line := fmt.Sprintf("flown %.0f s", seconds)
+	line := fmt.Sprintf("%s %.0f s", p.verb, seconds)
 	if p.total > 0 {
 		line += fmt.Sprintf(" of %.0f (%.0f %%)", p.total, 100*seconds/p.total)
 	}

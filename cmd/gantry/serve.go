@@ -2,116 +2,78 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gantry-sim/gantry/internal/host"
-	"github.com/gantry-sim/gantry/internal/link/gauge"
-	"github.com/gantry-sim/gantry/internal/link/web"
-	"github.com/gantry-sim/gantry/internal/report"
-	"github.com/gantry-sim/gantry/internal/sim"
-	"github.com/gantry-sim/gantry/internal/sim/signal"
+	"github.com/gantry-sim/gantry/internal/record"
 )
 
 type serve struct {
-	*inputs
+	serving
 	start
-	http string
-	warp float64
-	lan  bool
+	record  string
+	signals []string
 }
 
 func serveCommand(in *inputs) *cobra.Command {
-	s := &serve{inputs: in}
+	s := &serve{serving: serving{inputs: in}}
 	c := &cobra.Command{
-		Use:   "serve [SCENARIO|CRAFT]",
+		Use:   "serve [SCENARIO|CRAFT|SAVE]",
 		Short: "Run in real time, with the cockpit page and the links on",
 		Long: `Run in real time, with the cockpit page and the links on.
 
 With no argument, a built-in rocket flies itself to orbit until someone takes the controls.`,
 		Args: arguments(0, 1),
-		RunE: func(c *cobra.Command, args []string) error { return s.run(c.Context(), append(args, "orbit")[0]) },
+		RunE: func(c *cobra.Command, args []string) error {
+			s.prepare(c.Flags())
+			return s.run(c.Context(), append(args, "orbit")[0])
+		},
 	}
 	s.start.register(c.Flags())
-	c.Flags().StringVar(&s.http, "http", "", "serve the cockpit and the HTTP API at `ADDR`, or off (default 127.0.0.1:8370)")
-	c.Flags().Float64Var(&s.warp, "warp", 1, "run `N` times faster than real time")
-	c.Flags().BoolVar(&s.lan, "lan", false, "open the links to the local network")
+	s.serving.register(c.Flags())
+	c.Flags().StringVar(&s.record, "record", "", "record the run in `FILE`, as MCAP")
+	c.Flags().StringSliceVar(&s.signals, "signals", nil, "store the signals `A,B` in the recording, besides the common ones")
 	return c
 }
 
 func (s *serve) run(ctx context.Context, name string) error {
-	if s.http != "" {
-		s.sets = append(s.sets, keyHTTP+"="+s.http)
+	if s.signals != nil && s.record == "" {
+		return errors.New("--signals needs --record")
+	}
+	if err := (&outputs{record: s.record}).checkPaths(name); err != nil {
+		return err
 	}
 	scenario, world, err := s.open(s.inputs, name)
 	if err != nil {
 		return err
 	}
-	if err := world.Apply(sim.Command{Name: "sim.warp", Value: signal.Num(s.warp), Source: "flag"}); err != nil {
-		return fmt.Errorf("--warp: %w", err)
-	}
-	links, banner, err := s.listen()
-	if err != nil {
-		for _, l := range links {
-			_ = l.(io.Closer).Close() // the error that matters is the one above
-		}
+	// A save is served like any other start: running, at the warp that was asked for.
+	world.Paused = false
+	if err := s.setWarp(world); err != nil {
 		return err
 	}
-	ctx, stop := interruptible(ctx)
-	tell("%s", strings.TrimSpace("Flying "+scenario.Name+". "+scenario.Description))
-	tell("%s\nCtrl-C stops.", strings.Join(banner, "\n"))
-
-	h := host.New(world)
-	var group sync.WaitGroup
-	defer group.Wait()
-	defer stop()
-	group.Go(func() { echoLog(ctx, h) })
-	return h.Run(ctx, links...)
-}
-
-// listen opens the links, and returns the lines that tell the user where they are.
-func (s *serve) listen() (links []host.Link, banner []string, err error) {
-	if addr := s.settings.Get(keyHTTP); !strings.EqualFold(addr, "off") {
-		page, err := web.Listen(web.Options{Addr: addr, LAN: s.lan})
+	var recorder *record.Recorder
+	err = s.serve(ctx, world, strings.TrimSpace("Flying "+scenario.Name+". "+scenario.Description), func() (o host.Options, err error) {
+		o.Quicksaves = quicksaves(s.settings.Get(keyQuick), scenario.ForSave())
+		if s.record == "" {
+			return o, nil
+		}
+		recorder, err = record.Create(s.record, world, record.Options{
+			Scenario: scenario.ForSave(), Signals: s.signals, Every: record.DefaultEvery,
+			Failed: func(err error) { tell("error: %v; the flight goes on unrecorded", err) },
+		})
 		if err != nil {
-			return links, nil, err
+			return o, fmt.Errorf("--record: %w", err)
 		}
-		links, banner = append(links, page), append(banner, "Cockpit: "+strings.Join(page.URLs(), "\n         "))
+		o.Observe = func() { _ = recorder.Observe() } // Failed tells the user
+		return o, nil
+	})
+	if recorder != nil {
+		err = errors.Join(err, recorder.Close())
 	}
-	gauges, err := gauge.Listen(s.settings, s.lan)
-	if err != nil {
-		return links, nil, err
-	}
-	if gauges != nil {
-		links, banner = append(links, gauges), append(banner, fmt.Sprintf("Gauges:  udp %v", gauges.Addr()))
-	}
-	if s.lan {
-		return links, append(banner, "--lan: anyone on your network can read and fly the vessel over the gauge link, which has no password.",
-			"       The page and the API want the token in the address above, and are not encrypted."), nil
-	}
-	return links, append(banner, "To reach these from a tablet or another machine, add --lan."), nil
-}
-
-// echoLog copies the flight log to the terminal.
-func echoLog(ctx context.Context, h *host.Host) {
-	beat := time.NewTicker(250 * time.Millisecond)
-	defer beat.Stop()
-	for seen := uint64(0); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-beat.C:
-		}
-		var lines []sim.LogLine
-		h.View(func(v sim.View) { lines = v.Log(seen) })
-		for _, l := range lines {
-			seen = l.Seq
-			tell("%s", report.LogLine(l))
-		}
-	}
+	return err
 }

@@ -33,7 +33,12 @@ type server struct {
 
 func startServer(tb testing.TB, program string, args ...string) *server {
 	tb.Helper()
-	args = append([]string{"serve", "--http", "127.0.0.1:0", "--set", "gauge.listen=127.0.0.1:0"}, args...)
+	return startCommand(tb, program, "serve", args...)
+}
+
+func startCommand(tb testing.TB, program, command string, args ...string) *server {
+	tb.Helper()
+	args = append([]string{command, "--http", "127.0.0.1:0", "--set", "gauge.listen=127.0.0.1:0"}, args...)
 	s := &server{Cmd: exec.CommandContext(tb.Context(), program, args...)}
 	s.Dir = tb.TempDir() // away from any gantry.ini
 	stderr, err := s.StderrPipe()

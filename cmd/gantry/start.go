@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/pilot"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // start is the flags that change how a scenario's first vessel begins.
@@ -29,13 +32,29 @@ func (s *start) open(in *inputs, name string) (*gamedata.Scenario, *sim.World, e
 	scenario, err := in.catalog.Scenario(name)
 	if err != nil {
 		in.report()
+		if strings.EqualFold(filepath.Ext(name), ".mcap") {
+			err = fmt.Errorf("%w\na recording is opened by \"gantry replay\"", err)
+		}
 		return nil, nil, err
 	}
 	in.report(scenario.Crafts()...)
+	begin := s.begin
+	if scenario.Saved != nil {
+		begin = s.resume
+	}
+	world, err := begin(in, scenario)
+	if err != nil {
+		return nil, nil, err
+	}
+	world.Workers = runtime.GOMAXPROCS(0)
+	return scenario, world, nil
+}
+
+func (s *start) begin(in *inputs, scenario *gamedata.Scenario) (*sim.World, error) {
 	first := &scenario.Vessels[0].Start
 	if name := strings.ToLower(s.pilot); name != "" && name != first.Pilot {
 		if _, err := pilot.New(name); err != nil && name != "none" {
-			return nil, nil, fmt.Errorf("--pilot: %w", err)
+			return nil, fmt.Errorf("--pilot: %w", err)
 		}
 		first.Pilot, first.PilotSettings = name, nil
 	}
@@ -44,14 +63,28 @@ func (s *start) open(in *inputs, name string) (*gamedata.Scenario, *sim.World, e
 		scenario.System = cmp.Or(in.catalog.SystemOf(s.body, scenario.System), scenario.System)
 		if system, err := in.catalog.System(scenario.System); err == nil { // World reports a bad system
 			if _, err := system.Body(s.body); err != nil {
-				return nil, nil, fmt.Errorf("--body: %w", err)
+				return nil, fmt.Errorf("--body: %w", err)
 			}
 		}
 	}
+	return in.catalog.World(scenario)
+}
+
+func (s *start) resume(in *inputs, scenario *gamedata.Scenario) (*sim.World, error) {
+	if s.body != "" {
+		return nil, errors.New("--body cannot move a vessel that has been saved")
+	}
 	world, err := in.catalog.World(scenario)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	world.Workers = runtime.GOMAXPROCS(0)
-	return scenario, world, nil
+	if scenario.Saved.Edited {
+		tell("note: %s has been changed since it was saved", scenario.Source.Pos.File)
+	}
+	if s.pilot != "" {
+		if err := world.Apply(sim.Command{Vessel: world.Vessels[0].ID, Name: "control.pilot", Value: signal.Str(s.pilot), Source: "flag"}); err != nil {
+			return nil, fmt.Errorf("--pilot: %w", err)
+		}
+	}
+	return world, nil
 }

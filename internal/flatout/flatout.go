@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/internal/expression"
+	"github.com/gantry-sim/gantry/internal/record"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
@@ -55,18 +56,14 @@ func unquote(s string) string {
 
 // Condition compiles an expression on the signals of whichever vessel is active.
 func Condition(w *sim.World, source string) (*expression.Condition, error) {
-	return expression.Compile(source, func(name string) (signal.Kind, func() signal.Value, error) {
-		s, err := w.Resolve(name)
-		if err != nil {
-			return signal.None, nil, err
-		}
-		return s.Kind, func() signal.Value { return s.Read(w.Find(sim.Active)) }, nil
-	})
+	return Flown(w).Condition(source)
 }
 
 // Run is one flight.
 type Run struct {
-	World  *sim.World
+	World *sim.World
+	// Player makes it a replay, which takes no cues. World is then the player's, and may be nil.
+	Player *record.Player
 	Length float64               // s; negative if none was given
 	Until  *expression.Condition // may be nil
 	Cues   []Cue
@@ -76,6 +73,8 @@ type Run struct {
 	// Log is told each line of the flight log, and Progress the seconds flown, now and then.
 	Log      func(sim.LogLine)
 	Progress func(seconds float64)
+	// Observe, if set, is called at every step. Unlike Sample it never shortens a leap.
+	Observe func() error
 
 	logged uint64
 }
@@ -89,7 +88,16 @@ const (
 	Reached          // Until came true
 	Destroyed        // the active vessel was lost, in a run with no length of its own
 	GaveUp           // Until did not come true within Patience
+	RanOut           // the recording ended
 )
+
+// Source gives the run's signals.
+func (r *Run) Source() Source {
+	if r.World == nil {
+		return Stored(r.Player)
+	}
+	return Flown(r.World)
+}
 
 // Check refuses, before anything is flown, a cue that could never be carried out.
 func (r *Run) Check() error {
@@ -104,6 +112,9 @@ func (r *Run) Check() error {
 		if s.Name == "sim.paused" {
 			return fmt.Errorf("sim.paused has no meaning in a run that has no clock")
 		}
+		if c.ForHost() {
+			return fmt.Errorf("%s works only in a served world; use --save, and fly the save", c.Name)
+		}
 	}
 	return nil
 }
@@ -113,6 +124,9 @@ const checkEvery = 4096
 
 // Fly runs to the end.
 func (r *Run) Fly(ctx context.Context) (Ending, error) {
+	if r.Player != nil {
+		return r.replay(ctx)
+	}
 	w := r.World
 	slices.SortStableFunc(r.Cues, func(a, b Cue) int { return cmp.Compare(a.Time, b.Time) })
 	start, cues := w.Tick, r.Cues
@@ -129,6 +143,7 @@ func (r *Run) Fly(ctx context.Context) (Ending, error) {
 		}
 		r.relay()
 		ending, over, err := r.judge(w.Tick >= start+end, outOfTime)
+		err = cmp.Or(err, r.observe())
 		if step%checkEvery == 0 && err == nil {
 			if err = ctx.Err(); r.Progress != nil {
 				r.Progress(float64(w.Tick-start) / w.Rate)
@@ -178,6 +193,13 @@ func (r *Run) judge(late bool, outOfTime Ending) (ending Ending, over bool, err 
 		return Destroyed, true, nil
 	}
 	return outOfTime, late, nil
+}
+
+func (r *Run) observe() error {
+	if r.Observe == nil {
+		return nil
+	}
+	return r.Observe()
 }
 
 func (r *Run) relay() {

@@ -30,41 +30,55 @@ var DefaultSignals = []string{
 
 // Trace samples signals of the active vessel into CSV, a plot, or both.
 type Trace struct {
-	world   *sim.World
-	signals []*sim.Signal
+	source  Source
+	clock   func() float64 // the plot's time
+	signals []Reading
 	csv     *csv.Writer
 	row     []string
 
 	times         []float64
 	series        []plot.Series
-	plotted       []*sim.Signal
+	plotted       []Reading
 	marks         []plot.Mark
 	taken, stride int
 }
 
 // NewTrace resolves the names. Time is always traced, first.
-func NewTrace(w *sim.World, names []string) (*Trace, error) {
+func NewTrace(w *sim.World, names []string) (*Trace, error) { return (&Run{World: w}).Trace(names) }
+
+// Trace is NewTrace for the run's signals.
+func (r *Run) Trace(names []string) (*Trace, error) {
 	if len(names) > maxColumns {
 		return nil, fmt.Errorf("%d signals are over the limit of %d", len(names), maxColumns)
 	}
-	t := &Trace{world: w, stride: 1}
+	t := &Trace{source: r.Source(), stride: 1}
 	for _, name := range append([]string{"time"}, names...) {
-		s, err := w.Resolve(strings.TrimSpace(name))
+		s, err := t.source(strings.TrimSpace(name))
 		if err != nil {
 			return nil, err
 		}
 		if s.Kind == signal.Event {
 			return nil, fmt.Errorf("%s is an event, which has no value to trace", s.Name)
 		}
-		if !slices.ContainsFunc(t.signals, func(other *sim.Signal) bool { return other.Name == s.Name }) {
+		if !slices.ContainsFunc(t.signals, func(other Reading) bool { return other.Name == s.Name }) {
 			t.signals = append(t.signals, s)
 		}
+	}
+	t.clock = func() float64 { return t.signals[0].Value().Num }
+	if r.Player != nil { // a quickload turns the world's time back, and a plot's must rise
+		start := t.clock()
+		t.clock = func() float64 { return start + r.Player.Elapsed() }
 	}
 	return t, nil
 }
 
 // Signals lists what is traced.
-func (t *Trace) Signals() []*sim.Signal { return t.signals }
+func (t *Trace) Signals() (list []*sim.Signal) {
+	for _, s := range t.signals {
+		list = append(list, s.Signal)
+	}
+	return list
+}
 
 // WriteCSV writes a header now, and a row at every Sample.
 func (t *Trace) WriteCSV(out io.Writer) error {
@@ -90,15 +104,14 @@ func (t *Trace) KeepForPlot() error {
 
 // Sample takes one reading.
 func (t *Trace) Sample() error {
-	v := t.world.Find(sim.Active)
 	if t.taken++; t.plotted != nil && (t.taken-1)%t.stride == 0 {
-		t.keep(v)
+		t.keep()
 	}
 	if t.csv == nil {
 		return nil
 	}
 	for i, s := range t.signals {
-		value := s.Read(v)
+		value := s.Value()
 		// A spreadsheet would run text that starts like a formula.
 		if t.row[i] = value.String(); value.Kind == signal.Text && strings.IndexAny(value.Text, "=+-@\t\r") == 0 {
 			t.row[i] = "'" + value.Text
@@ -107,10 +120,10 @@ func (t *Trace) Sample() error {
 	return t.csv.Write(t.row)
 }
 
-func (t *Trace) keep(v *sim.Vessel) {
-	t.times = append(t.times, t.world.Time())
+func (t *Trace) keep() {
+	t.times = append(t.times, t.clock())
 	for i, s := range t.plotted {
-		value := s.Read(v)
+		value := s.Value()
 		if value.Kind == signal.None {
 			value.Num = math.NaN()
 		}
@@ -133,8 +146,8 @@ func halve(values []float64) []float64 {
 
 // Mark notes a line of the flight log on the plot, if it is about the active vessel as a whole.
 func (t *Trace) Mark(line sim.LogLine) {
-	if line.Vessel == t.world.Find(sim.Active).ID && line.Part == "" && len(t.marks) < maxMarks {
-		t.marks = append(t.marks, plot.Mark{Time: line.Time, Label: strings.TrimPrefix(line.Text, "Autopilot: ")})
+	if line.Vessel == t.source.Read("vessel.id").Text && line.Part == "" && len(t.marks) < maxMarks {
+		t.marks = append(t.marks, plot.Mark{Time: t.clock(), Label: strings.TrimPrefix(line.Text, "Autopilot: ")})
 	}
 }
 

@@ -29,7 +29,8 @@ type Subscription struct {
 	frame Frame
 }
 
-// Subscribe follows signals of a vessel, or of whichever is active. It has a frame at once.
+// Subscribe follows signals of a vessel, or of whichever is active. It has a frame at once,
+// and goes on through a quickload.
 func (h *Host) Subscribe(vessel string, names ...string) (*Subscription, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -38,7 +39,7 @@ func (h *Host) Subscribe(vessel string, names ...string) (*Subscription, error) 
 	}
 	s := &Subscription{host: h, vessel: vessel, ready: make(chan struct{}, 1)}
 	for _, name := range names {
-		resolved, err := h.world.Resolve(name)
+		resolved, err := h.world.Follow(name)
 		if err != nil {
 			return nil, err
 		}
@@ -67,6 +68,9 @@ func (s *Subscription) fill(w *sim.World) {
 	}
 	for i, sig := range s.signals {
 		f.Values[i] = sig.Read(v)
+	}
+	if tape := s.host.options.Tape; tape != nil && tape.Stored() {
+		s.showStored(tape)
 	}
 	s.mu.Unlock()
 	select {

@@ -9,17 +9,35 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/time/rate"
+
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
 // queueSize bounds the batches of commands that wait for a tick's edge.
 const queueSize = 1024
 
+// maxNotices bounds the messages that wait for Notify.
+const maxNotices = 64
+
 // Errors of Do and Post.
 var (
 	ErrBusy    = errors.New("too many commands are waiting; send fewer")
 	ErrStopped = errors.New("the world has stopped")
 )
+
+// Options are what a host may do besides running its world. The zero value does none of it.
+type Options struct {
+	Quicksaves Quicksaves
+	// Observe is called at the start and whenever the world has advanced. The world waits meanwhile.
+	Observe func()
+	// Tape makes it a replay: the tape moves the world, and links may only pause and warp it.
+	Tape Tape
+	// OwnWarp keeps the world's present warp through a replay, in place of the recording's.
+	OwnWarp bool
+	// Notify is told what the user should know and no link may have heard. It has a goroutine of its own.
+	Notify func(message string)
+}
 
 // Host runs one world. Its methods are safe for use from any goroutine.
 type Host struct {
@@ -28,8 +46,16 @@ type Host struct {
 	subs  []*Subscription
 	links []*meter
 
+	options Options
 	queue   chan batch
+	notices chan string
 	stopped chan struct{}
+
+	// Only the goroutine that paces the world uses these.
+	start, quick Moment
+	quickLimit   *rate.Limiter
+	unwritten    chan unwritten
+	playback     playback
 
 	ticks, late, refused, dropped atomic.Uint64
 }
@@ -38,6 +64,12 @@ type Host struct {
 type batch struct {
 	commands []sim.Command
 	done     chan error
+}
+
+func (b batch) answer(err error) {
+	if b.done != nil {
+		b.done <- err
+	}
 }
 
 // Stats counts what the host has done.
@@ -49,8 +81,22 @@ type Stats struct {
 }
 
 // New returns a host for a world, which nothing else may use from now on.
-func New(w *sim.World) *Host {
-	return &Host{world: w, queue: make(chan batch, queueSize), stopped: make(chan struct{})}
+func New(w *sim.World) *Host { return NewWith(w, Options{}) }
+
+// NewWith is New with options.
+func NewWith(w *sim.World, options Options) *Host {
+	h := &Host{
+		world: w, options: options, queue: make(chan batch, queueSize), notices: make(chan string, maxNotices), stopped: make(chan struct{}),
+		quick: options.Quicksaves.Earlier, quickLimit: rate.NewLimiter(quickRate, quickBurst), unwritten: make(chan unwritten, maxUnwritten),
+		playback: playback{ownWarp: options.OwnWarp},
+	}
+	if options.Tape != nil {
+		w.Paused = false
+	} else {
+		h.start.World, h.start.Err = w.Snapshot()
+	}
+	h.observe()
+	return h
 }
 
 // Run paces the world and runs the links until ctx ends or a link fails, and waits for them all.
@@ -75,8 +121,18 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 		})
 	}
 	group.Go(func() { h.measure(ctx) })
+	group.Go(func() {
+		h.writeQuicksaves()
+		close(h.notices) // its writers have both ended
+	})
+	group.Go(func() {
+		for message := range h.notices {
+			h.options.Notify(message)
+		}
+	})
 	h.pace(ctx)
 	close(h.stopped)
+	close(h.unwritten)
 	group.Wait()
 	return errors.Join(errs...)
 }
@@ -121,17 +177,61 @@ func (h *Host) enqueue(commands []sim.Command, done chan error) error {
 
 // apply runs a batch between two ticks.
 func (h *Host) apply(b batch) {
-	h.mu.Lock()
-	err := h.world.Apply(b.commands...)
-	if err == nil {
-		h.publish()
+	event, err := hostEvent(b.commands)
+	switch {
+	case h.options.Tape != nil:
+		err = h.steerTape(b.commands)
+	case err != nil:
+	case event == "":
+		err = h.change(b.commands, nil)
+	case !h.quickLimit.Allow():
+		err = fmt.Errorf("%s: %w", event, ErrBusy)
+	case event == sim.Quickload:
+		err = h.goBack(b.commands, h.quick)
+	case event == sim.Revert:
+		err = h.goBack(b.commands, h.start)
+	default:
+		if err = h.quicksave(b); err == nil {
+			return // it is answered once it has been written
+		}
 	}
-	h.mu.Unlock()
 	if err != nil {
 		h.refused.Add(1)
+		if event != "" && b.done == nil && !errors.Is(err, ErrBusy) {
+			h.notify(err.Error())
+		}
 	}
-	if b.done != nil {
-		b.done <- err
+	b.answer(err)
+}
+
+// change applies commands and, if they are accepted, calls then before anyone sees the world.
+func (h *Host) change(commands []sim.Command, then func() error) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	err := h.world.Apply(commands...)
+	if err != nil {
+		return err
+	}
+	if then != nil {
+		err = then()
+	}
+	h.publish()
+	return err
+}
+
+func (h *Host) observe() {
+	if h.options.Observe != nil {
+		h.options.Observe()
+	}
+}
+
+// notify never waits: a terminal that has stalled loses messages.
+func (h *Host) notify(message string) {
+	if h.options.Notify != nil {
+		select {
+		case h.notices <- message:
+		default:
+		}
 	}
 }
 

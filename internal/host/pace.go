@@ -51,11 +51,13 @@ func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) 
 		owed = longestBeat.Seconds()*perSecond + 1.5
 		h.late.Add(1)
 	}
-	first, pause := w.Tick, time.Now().Add(slice)
+	ticks, warp, pause := int64(0), w.Warp, time.Now().Add(slice)
 	for owed >= 1 {
-		before := w.Tick
-		w.Advance(int64(owed))
-		owed -= float64(w.Tick - before)
+		step := h.advance(int64(owed))
+		ticks, owed = ticks+step, owed-float64(step)
+		if w.Paused || w.Warp != warp { // a tape has changed them
+			owed = 0.5
+		}
 		if now := time.Now(); now.After(deadline) {
 			break
 		} else if now.After(pause) {
@@ -64,9 +66,20 @@ func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) 
 			h.mu.Lock()
 		}
 	}
-	if w.Tick > first {
-		h.ticks.Add(uint64(w.Tick - first))
+	if ticks > 0 || w.Paused {
+		h.ticks.Add(uint64(ticks))
 		h.publish()
 	}
 	return owed
+}
+
+// advance moves the world on, and returns by how many ticks. Only a tape goes past the limit.
+func (h *Host) advance(limit int64) int64 {
+	if h.options.Tape != nil {
+		return h.playTape()
+	}
+	before := h.world.Tick
+	h.world.Advance(limit)
+	h.observe()
+	return h.world.Tick - before
 }
