@@ -3,6 +3,7 @@ package cfg
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 )
@@ -97,9 +98,19 @@ func (c *FloatCurve) Load(n *Node) error {
 		}
 		keys = append(keys, k)
 	}
-	c.set(keys)
+	var loaded FloatCurve
+	loaded.set(keys)
+	for _, k := range loaded.keys {
+		if !(max(math.Abs(k.X), math.Abs(k.Y), math.Abs(k.In), math.Abs(k.Out)) <= maxCurveNumber) {
+			return Errorf(n.Pos, "%s at x = %g: a number or slope is over the limit of %g", strings.TrimSpace(n.Name+" key"), k.X, maxCurveNumber)
+		}
+	}
+	*c = loaded
 	return nil
 }
+
+// maxCurveNumber is above any 32-bit float, which the game uses, and far enough below overflow.
+const maxCurveNumber = 1e39
 
 var errCurveKey = errors.New(`expected the numbers "x y" or "x y in out"`)
 

@@ -41,8 +41,6 @@ func (g target) fuzz(f *testing.F) {
 // A fuzzer seldom hits on an extreme number, so each number of each seed takes each of these in turn.
 func TestExtremeNumbers(t *testing.T) {
 	number := regexp.MustCompile(`[ |,](-?[0-9][0-9.e]*)`)
-	// A known fault: these have no limits, and 1e308 or 1e-320 in one puts NaN in signals.
-	unbounded := regexp.MustCompile(`^\s*(key|level|rotationPeriod) =`)
 	for _, g := range []target{partTarget(), savedCraftTarget(), writtenCraftTarget(), scenarioTarget(), systemTarget()} {
 		for _, seed := range g.seeds {
 			if flown, fault := g.try(seed); !flown || fault != nil {
@@ -50,9 +48,6 @@ func TestExtremeNumbers(t *testing.T) {
 			}
 			for _, at := range number.FindAllStringSubmatchIndex(seed, -1) {
 				line := seed[strings.LastIndex(seed[:at[2]], "\n")+1 : at[2]]
-				if unbounded.MatchString(line) {
-					continue
-				}
 				for _, extreme := range []string{"0", "1e-320", "1e9", "-1e308", "1e308"} {
 					text := seed[:at[2]] + extreme + seed[at[3]:]
 					if _, fault := g.try(text); fault != nil {

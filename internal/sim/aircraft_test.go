@@ -118,13 +118,14 @@ func TestParkedAeroplaneStaysPut(t *testing.T) {
 				hub := v.Pos.Add(v.Attitude.Rotate(w.Hub.Sub(v.Mass.Center)))
 				return v.Body.Turn(r.Time()).Unrotate(hub)
 			}
-			start, heading, fastest := fixed(), r.num("flight.heading"), 0.0
-			for range 3600 {
-				r.run(1)
-				fastest = max(fastest, r.num("flight.surfaceSpeed"))
+			start, heading, top, dip := fixed(), r.num("flight.heading"), 0.0, 0.0
+			for range 3600 * 20 {
+				r.Advance(1)
+				top = max(top, r.v().Altitude) // it rises on its springs as it burns fuel, but must never sink back
+				dip = max(dip, top-r.v().Altitude)
 			}
 			near(t, "creep, m", fixed().Sub(start).Across(start.Unit()).Len(), 0, 0.01)
-			near(t, "jitter, m/s", fastest, 0, 1e-4)
+			near(t, "jitter, m", dip, 0, 1e-4)
 			r.near("flight.heading", heading, 1e-4)
 			load := r.num("part.noseGear.ModuleWheelBase.load") + r.num("part.mainGear_1.ModuleWheelBase.load") + r.num("part.mainGear_2.ModuleWheelBase.load")
 			near(t, "load on the wheels", load, r.num("vessel.mass")*r.num("flight.gForce")*g0, 0.02)

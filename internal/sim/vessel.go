@@ -145,7 +145,7 @@ func (v *Vessel) autopilot(dt float64) {
 func (v *Vessel) work(dt float64) bool {
 	v.Update(dt)
 	v.Calm = v.Flight.Force.IsZero() && !v.Flight.Stirred
-	return v.Settle()
+	return v.Settle(dt)
 }
 
 func (v *Vessel) review(from *body.Body) {

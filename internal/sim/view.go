@@ -100,14 +100,20 @@ type StagePart struct {
 	Fuel  float64 `json:"fuel"` // 0…1 for an engine, else −1
 }
 
+// maxLiveParts is the largest vessel whose delta-v is worked out while the world waits.
+const maxLiveParts = 300
+
 // Stages returns the stage that is burning and those still to fire, first fired first. It burns a
-// copy of the vessel, which takes about a millisecond for 30 parts.
+// copy of the vessel, which takes about a millisecond for 30 parts; past maxLiveParts, delta-v reads 0.
 func (view View) Stages(id string) ([]StageInfo, error) {
 	v, err := view.w.Vessel(id)
 	if err != nil || v.Destroyed() {
 		return []StageInfo{}, err
 	}
-	burns, err := v.DeltaV(body.Vacuum())
+	var burns []part.StageBurn
+	if len(v.Parts) <= maxLiveParts {
+		burns, err = v.DeltaV(body.Vacuum())
+	}
 	stages := []StageInfo{}
 	for _, p := range v.Parts {
 		e, fuel := p.StagingEvent(), fuelLeft(p)

@@ -11,7 +11,6 @@ type Flow struct {
 	Speed    float64
 	Density  float64
 	Mach     float64
-	Probing  bool // Area and Leverage are wanted
 
 	Force  geom.Vec
 	Torque geom.Vec // about the centre of mass

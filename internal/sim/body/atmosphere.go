@@ -56,6 +56,9 @@ func (a *Atmosphere) check() error {
 		return cfg.Errorf(a.Pos, "an ATMOSPHERE needs two or more lines `level = height, pressure, temperature`, starting at height 0")
 	}
 	for i, l := range a.Levels {
+		if max(l.Height, l.Pressure, l.Temperature) > 1e12 {
+			return cfg.Errorf(a.Pos, "level %d has a number over the limit of 1e12", i+1)
+		}
 		if l.Temperature < 1 || l.Pressure < 0 || i > 0 && (l.Height <= a.Levels[i-1].Height || l.Pressure >= a.Levels[i-1].Pressure) {
 			return cfg.Errorf(a.Pos, "level %d: heights must rise, pressures fall, and temperatures be at least 1 K", i+1)
 		}

@@ -63,6 +63,9 @@ func (s *System) add(b *Body) error {
 		}
 	}
 	if b.Day != 0 {
+		if math.Abs(b.Day) < 1 {
+			return cfg.Errorf(b.Pos, "body %q: rotationPeriod must be at least 1 s, or 0 for no spin", b.Name)
+		}
 		b.Spin = 2 * math.Pi / b.Day
 	}
 	b.Terrain = newPlains(b)

@@ -35,6 +35,7 @@ func TestRotationsAgree(t *testing.T) {
 			"Unrotate":       {q.Unrotate(turned), v},
 			"FromAxes":       {FromAxes(q.Rotate(V(1, 0, 0)), q.Rotate(V(0, 1, 0)), q.Rotate(V(0, 0, 1))).Rotate(v), turned},
 			"RotationVector": {AxisAngle(axis.Unit(), axis.Len()).Rotate(v), turned},
+			"Step":           {Step(v.Scale(0.005)).Rotate(turned), AxisAngle(v.Unit(), v.Len()*0.005).Rotate(turned)},
 			"Between":        {Between(v.Unit(), turned.Unit()).Rotate(v), turned},
 			"Diagonal":       {inertia.Apply(turned), q.Rotate(v.Mul(V(1, 2, 3)))},
 			"Inverse":        {inverse.Apply(inertia.Apply(v)), v},

@@ -7,7 +7,14 @@ type Mat struct{ X, Y, Z Vec }
 func (m *Mat) Apply(v Vec) Vec { return Vec{m.X.Dot(v), m.Y.Dot(v), m.Z.Dot(v)} }
 
 // Sym is a symmetric 3 × 3 matrix, such as an inertia tensor.
-type Sym struct{ XX, YY, ZZ, XY, XZ, YZ float64 }
+type Sym struct {
+	XX float64 `cfg:"xx"`
+	YY float64 `cfg:"yy"`
+	ZZ float64 `cfg:"zz"`
+	XY float64 `cfg:"xy"`
+	XZ float64 `cfg:"xz"`
+	YZ float64 `cfg:"yz"`
+}
 
 // Diagonal makes the matrix with d on its diagonal, in axes turned by q.
 func Diagonal(d Vec, q Quat) Sym {
@@ -44,4 +51,11 @@ func (s *Sym) Inverse() Sym {
 		xx * k, (s.XX*s.ZZ - s.XZ*s.XZ) * k, (s.XX*s.YY - s.XY*s.XY) * k,
 		xy * k, xz * k, (s.XY*s.XZ - s.XX*s.YZ) * k,
 	}
+}
+
+// Near reports whether two matrices differ by no more than a share of the trace.
+func (s *Sym) Near(b *Sym, share float64) bool {
+	d := *s
+	d.Accumulate(b, -1)
+	return V(d.XX, d.YY, d.ZZ).Len()+V(d.XY, d.XZ, d.YZ).Len() <= share*(b.XX+b.YY+b.ZZ)
 }

@@ -133,3 +133,21 @@ func (p Pose) Inverse() Pose { return Pose{p.Rot.Unrotate(p.Pos).Neg(), p.Rot.In
 
 // IsUnit reports whether q is near enough to length 1 to be a rotation.
 func (q Quat) IsUnit() bool { return math.Abs(q.X*q.X+q.Y*q.Y+q.Z*q.Z+q.W*q.W-1) < 1e-6 }
+
+// Step is the rotation by a small vector: its direction is the axis and its length the angle. The
+// result is a unit quaternion at any size, and the angle is right to its fifth power.
+func Step(v Vec) Quat {
+	// Rodrigues' modified parameters need no sine and no square root.
+	s := v.Dot(v)
+	k := 0.25 + s*(1.0/192)
+	s *= k * k
+	scale := 1 / (1 + s)
+	k *= 2 * scale
+	return Quat{v.X * k, v.Y * k, v.Z * k, (1 - s) * scale}
+}
+
+// Renormalised is Unit for a quaternion that is off only by rounding, with no square root.
+func (q Quat) Renormalised() Quat {
+	k := 1.5 - 0.5*(q.X*q.X+q.Y*q.Y+q.Z*q.Z+q.W*q.W)
+	return Quat{q.X * k, q.Y * k, q.Z * k, q.W * k}
+}

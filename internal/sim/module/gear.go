@@ -110,7 +110,10 @@ func (g *Gear) apply() {
 		w.Heading = geom.AxisAngle(w.Strut, -s.Angle).Rotate(g.ahead)
 	}
 	if b := g.brakes; b != nil {
-		w.Brake = b.Applied * b.Torque * b.Limit * 0.01 / max(g.Radius, 0.01)
+		was := w.Brake
+		if w.Brake = b.Applied * b.Torque * b.Limit * 0.01 / max(g.Radius, 0.01); w.Brake < was {
+			g.Part.Flight().Stirred = true
+		}
 	}
 }
 

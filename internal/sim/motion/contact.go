@@ -92,11 +92,7 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.Mass.Total).Along(vel, 1/dt)
 	r.Sense()
 
-	if f.Still += dt; c.vel.Len() > restSpeed || c.spin.Len() > restSpin || r.pushed() {
-		f.Still = 0
-	} else if f.Still >= restTime {
-		f.Park(r, t)
-	}
+	f.rest(r, c.vel, c.spin, t, dt)
 }
 
 // gather adds a part's corners that are at the ground, and destroys it if one hit too fast. A part

@@ -16,7 +16,13 @@ type Free struct {
 	Parked bool      `cfg:"parked"`
 	Spot   geom.Vec  `cfg:"spot"`   // the assembly's origin, in the body's fixed frame
 	Stance geom.Quat `cfg:"stance"` // and its attitude there
-	Still  float64   `cfg:"still"`  // s that it has been nearly at rest
+	Push   geom.Vec  `cfg:"push"`   // the modules' force and torque per kilogram, which the ground was holding
+	Twist  geom.Vec  `cfg:"twist"`
+	Still  float64   `cfg:"still"` // s that it has been nearly at rest
+
+	// The air's load in the middle of the last tick, if that tick took one step and nothing has happened since.
+	Smooth   bool     `cfg:"smooth"`
+	AirForce geom.Vec `cfg:"airForce"`
 
 	flow aero.Flow // scratch
 }
@@ -27,13 +33,14 @@ func (*Free) Kind() string { return "free" }
 // Advance implements Motion.
 func (f *Free) Advance(r *Rigid, t, dt float64) {
 	before := r.Kinematics
-	if f.Parked && !r.Anchored && r.pushed() {
+	if f.Parked && !r.Anchored && f.disturbed(r) {
 		f.Parked = false
 	}
 	switch {
 	case f.Parked:
 		f.stand(r, t+dt)
 	case r.Flight.Force.IsZero() && r.Altitude > r.floor():
+		f.Smooth = false
 		f.coast(r, t, dt)
 		r.tumble(dt)
 	default:

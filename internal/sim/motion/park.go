@@ -17,7 +17,7 @@ const (
 // Park fixes r to the ground where it is at time t.
 func (f *Free) Park(r *Rigid, t float64) {
 	turn := r.Body.Turn(t)
-	f.Parked, f.Coasting, f.Still = true, false, 0
+	f.Parked, f.Coasting, f.Smooth, f.Still = true, false, false, 0
 	f.Spot, f.Stance = turn.Unrotate(r.Pos.Sub(r.Attitude.Rotate(r.Mass.Center))), turn.Inverse().Mul(r.Attitude).Unit()
 	f.stand(r, t)
 }
@@ -33,13 +33,27 @@ func (f *Free) stand(r *Rigid, t float64) {
 	r.Sense()
 }
 
-// pushed reports whether the modules push or twist hard enough that a vessel at rest might move.
-func (r *Rigid) pushed() bool {
-	if r.Flight.Stirred || r.Flight.Force.IsZero() && r.Flight.Torque.IsZero() {
-		return r.Flight.Stirred
+// A parked vessel wakes when its modules' force changes by this share of its weight, or their
+// torque by its weight times this many metres.
+const (
+	wakeForce  = 0.001
+	wakeTorque = 0.02
+)
+
+// disturbed reports whether a vessel that was at rest might now move.
+func (f *Free) disturbed(r *Rigid) bool {
+	perMass, gravity := 1/r.Mass.Total, r.Body.Mu/r.Pos.Dot(r.Pos)
+	return r.Flight.Stirred || f.Push.Along(r.Flight.Force, -perMass).Len() > wakeForce*gravity ||
+		f.Twist.Along(r.Flight.Torque, -perMass).Len() > wakeTorque*gravity
+}
+
+// rest counts the time that a vessel has been still under a steady load, and then parks it.
+func (f *Free) rest(r *Rigid, vel, spin geom.Vec, t, dt float64) {
+	if f.Still += dt; vel.Len() > restSpeed || spin.Len() > restSpin || f.disturbed(r) {
+		f.Still, f.Push, f.Twist = 0, r.Flight.Force.Scale(1/r.Mass.Total), r.Flight.Torque.Scale(1/r.Mass.Total)
+	} else if f.Still >= restTime {
+		f.Park(r, t)
 	}
-	weight := r.Mass.Total * r.Body.Mu / r.Pos.Dot(r.Pos)
-	return r.Flight.Force.Len() > 0.01*weight || r.Flight.Torque.Len() > 0.02*weight
 }
 
 // Depth is how far the assembly reaches below its centre of mass, when up in its frame is up.

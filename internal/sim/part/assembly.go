@@ -21,9 +21,10 @@ type Assembly struct {
 	Notes  []Note // for whoever runs the assembly to collect
 
 	layout
-	heatOwed float64 // s since heat was last stepped
-	breaks   []breakage
-	doomed   []*Part
+	unweighed float64 // kg that has moved since the centre and inertia were worked out
+	heatOwed  float64 // s since heat was last stepped
+	breaks    []breakage
+	doomed    []*Part
 }
 
 // Build makes an assembly from a blueprint and starts its modules.
@@ -191,13 +192,22 @@ func (a *Assembly) Update(dt float64) {
 	}
 }
 
-// Settle applies the tick's resource requests, and reports whether Mass changed.
-func (a *Assembly) Settle() bool {
+// Settle applies the resource requests of a tick of dt, and reports whether Mass has been worked
+// out anew. While mass changes very slowly, only its total is kept up with every tick.
+func (a *Assembly) Settle(dt float64) bool {
 	moved := a.network.Settle()
-	if moved {
-		a.weigh()
+	if moved == 0 {
+		return false
 	}
-	return moved
+	if a.unweighed += moved; moved < slowChange*dt*a.Mass.Total && a.unweighed < staleMass*a.Mass.Total {
+		a.Mass.Total = a.dry.mass
+		for i := range a.loads {
+			a.Mass.Total += tankMass(a.loads[i].tanks)
+		}
+		return false
+	}
+	a.weigh()
+	return true
 }
 
 // Close runs every module's OnDestroy. The assembly must not be used afterwards.

@@ -1,6 +1,7 @@
 package part
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gantry-sim/gantry/internal/sim/body"
@@ -18,20 +19,34 @@ type StageBurn struct {
 }
 
 const (
-	probeTime = 1e-4 // s of burning that shows how fast each tank drains
-	finalLeg  = 0.05 // s: a tank this near empty is finished in one step
+	probeTime = 1e-4   // s of burning that shows how fast each tank drains
+	finalLeg  = 0.05   // s: a tank this near empty is finished in one step
+	maxEffort = 200000 // stages × parts, since each stage lays the craft out anew
 	maxLegs   = 100000
 )
 
 // DeltaV burns a copy of the assembly to the end in the given air, with the engines and flow of
 // flight and the rule of StageIsDue. It returns the stages that burn, first fired first.
 func (a *Assembly) DeltaV(air body.Air) ([]StageBurn, error) {
+	if stages := a.stagesLeft(); stages*len(a.Parts) > maxEffort {
+		return nil, fmt.Errorf("%d stages of %d parts are too many for delta-v; the limit is %d stages × parts", stages, len(a.Parts), maxEffort)
+	}
 	c, err := a.Clone()
 	if err != nil {
 		return nil, err
 	}
 	defer c.Close()
 	return c.BurnOut(air), nil
+}
+
+func (a *Assembly) stagesLeft() int {
+	stages := map[int]bool{}
+	for _, p := range a.Parts {
+		if p.Stage >= 0 && p.Stage < a.Stage {
+			stages[p.Stage] = true
+		}
+	}
+	return len(stages)
 }
 
 // BurnOut is DeltaV done to the assembly itself, which it leaves spent.
@@ -83,9 +98,10 @@ func (a *Assembly) burn(b *StageBurn, dt float64) (times float64, draining bool)
 	}
 	times, draining = a.network.Endurance()
 	before, thrust := a.Mass.Total, a.Flight.Force.Len()
-	if !a.Settle() || !draining {
+	if a.network.Settle() == 0 || !draining {
 		return 0, false
 	}
+	a.weigh()
 	if b.BurnTime == 0 {
 		b.Thrust = thrust
 	}

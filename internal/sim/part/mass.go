@@ -7,9 +7,9 @@ import (
 
 // Mass is an assembly's mass and how it is spread, in the assembly's frame.
 type Mass struct {
-	Total   float64 // kg
-	Center  geom.Vec
-	Inertia geom.Sym // kg·m² about Center
+	Total   float64  // kg
+	Center  geom.Vec `cfg:"centerOfMass"`
+	Inertia geom.Sym `cfg:"INERTIA"` // kg·m² about Center
 	Inverse geom.Sym
 }
 
@@ -59,7 +59,14 @@ func (m *moments) add(kg float64, at geom.Vec, each *geom.Sym) {
 	m.second.Accumulate(each, kg)
 }
 
+// Below slowChange of the mass a second, the centre and inertia wait until staleMass of it has moved.
+const (
+	slowChange = 1e-4
+	staleMass  = 2e-5
+)
+
 func (a *Assembly) weigh() {
+	a.unweighed = 0
 	sum := a.dry
 	for i := range a.loads {
 		l := &a.loads[i]

@@ -231,7 +231,7 @@ func TestMassAndInertiaOfADumbbell(t *testing.T) {
 	if got := a.Parts[0].RequestResource("Water", 5000); got != 1000 {
 		t.Errorf("drew %g", got)
 	}
-	a.Settle()
+	a.Settle(0.02)
 	check(2000, 2, 2*1000*4+2000.0/6)
 	if got := a.Parts[0].RequestResource("Water", -1); got != -1 {
 		t.Errorf("produced %g", got)

@@ -12,11 +12,17 @@ type header struct {
 	Stage     int     `cfg:"stage" range:"0,1000"`
 	Reference string  `cfg:"reference,required"`
 	HeatOwed  float64 `cfg:"heatOwed" range:"0,100"`
+	Unweighed float64 `cfg:"unweighed" range:"0,"`
+	Mass      *Mass   `cfg:"MASS"` // only while it lags behind the tanks
 }
 
 // Save writes the assembly, exactly, into n. Parts refer to their definitions by name.
 func (a *Assembly) Save(n *cfg.Node) error {
-	if err := cfg.Marshal(n, &header{a.Name, a.Stage, a.Reference.ID, a.heatOwed}); err != nil {
+	h := header{a.Name, a.Stage, a.Reference.ID, a.heatOwed, a.unweighed, nil}
+	if a.unweighed > 0 {
+		h.Mass = &a.Mass
+	}
+	if err := cfg.Marshal(n, &h); err != nil {
 		return err
 	}
 	for _, p := range a.Parts {
@@ -64,6 +70,10 @@ func Restore(n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, er
 	}
 	a.Reference, a.Stage, a.heatOwed = a.Parts[i], h.Stage, h.HeatOwed
 	a.start(state)
+	// If the lagging figures do not fit the parts, someone has edited the tanks, and they are dropped.
+	if m := h.Mass; m != nil && m.Center.Sub(a.Mass.Center).Len() < 1e-3*a.Radius && m.Inertia.Near(&a.Mass.Inertia, 1e-2) {
+		a.Mass.Center, a.Mass.Inertia, a.Mass.Inverse, a.unweighed = m.Center, m.Inertia, m.Inertia.Inverse(), h.Unweighed
+	}
 	return a, nil
 }
 

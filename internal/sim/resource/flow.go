@@ -1,5 +1,7 @@
 package resource
 
+import "math"
+
 // dregs is the share of a supply that goes along with a request for all the rest of it, so that
 // rounding leaves no tank almost empty.
 const dregs = 1e-11
@@ -161,13 +163,13 @@ func (t *Tap) DrawsOn(stage int) bool {
 // Trace is an amount too small to count as a supply, in units.
 const Trace = 1e-9
 
-// Settle brings the tanks up to date with the requests since the last call, and reports whether
-// mass moved.
-func (n *Network) Settle() (moved bool) {
+// Settle brings the tanks up to date with the requests since the last call, and returns how much
+// mass came and went, in kg.
+func (n *Network) Settle() (moved float64) {
 	for _, p := range n.pools {
 		if p.total != p.settled {
+			moved += math.Abs(p.total-p.settled) * p.def.Density
 			p.settle()
-			moved = moved || p.def.Density > 0
 		}
 	}
 	return moved

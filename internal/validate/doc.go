@@ -1,0 +1,2 @@
+// Package validate has only tests: those that hold Gantry against other simulators.
+package validate
