@@ -297,7 +297,7 @@ func systemsBox(tb testing.TB) *part.Assembly {
 
 func TestNetworksAllocateNothing(t *testing.T) {
 	a := systemsBox(t)
-	if allocs := testing.AllocsPerRun(20, func() { a.Update(10); a.Settle() }); allocs != 0 {
+	if allocs := testing.AllocsPerRun(20, func() { a.Update(10); a.Settle(10) }); allocs != 0 {
 		t.Errorf("%g allocations a tick", allocs)
 	}
 }
@@ -320,7 +320,7 @@ func BenchmarkSystemsBox(b *testing.B) {
 					pump.Fire(pump.Event("Toggle"))
 				}
 				a.Update(0.02)
-				a.Settle()
+				a.Settle(0.02)
 			}
 		})
 	}
