@@ -52,3 +52,26 @@ export async function pointOn(page, selector, across, down) {
   const { x, y, width, height } = await page.locator(selector).boundingBox();
   return { x: x + across * width, y: y + down * height };
 }
+
+export const reads = (page, selector, value) => page.locator(`${selector}[aria-valuenow="${value}"]`).waitFor();
+
+/** Checks that nothing spills on a tablet, a monitor or a phone, and that only a phone scrolls. */
+export async function assertFits(page) {
+  for (const [width, height, scrolls] of [
+    [1024, 768, false],
+    [1920, 1080, false],
+    [768, 1024, false],
+    [390, 844, true],
+    [844, 390, true],
+  ]) {
+    await page.setViewportSize({ width, height });
+    const overflow = await page.evaluate(() => ({
+      across: document.documentElement.scrollWidth > innerWidth,
+      down: document.documentElement.scrollHeight > innerHeight,
+      spilling: [...document.querySelectorAll("header, main > section, dd, .corner, #lamps > *, #desk > *")]
+        .filter((e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
+        .map((e) => e.id || e.className || e.tagName),
+    }));
+    assert.deepEqual(overflow, { across: false, down: scrolls, spilling: [] }, `${width}×${height}`);
+  }
+}

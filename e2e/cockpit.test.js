@@ -1,25 +1,8 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { linkIs, openCockpit, pointOn, textIs } from "./browser.js";
-import { cable } from "./cable.js";
+import { assertFits, linkIs, pointOn, reads, textIs } from "./browser.js";
+import { flight } from "./flight.js";
 import { serve } from "./gantry.js";
-
-/** Declares a test that gets a server and a live page of its own. */
-function flight(name, { scenario = "pad", relayed, ...options }, body) {
-  test(name, async (t) => {
-    const gantry = await serve(t, scenario);
-    const relay = relayed && (await cable(t, gantry.url));
-    const { page, close } = await openCockpit((relay || gantry).url, options);
-    try {
-      await body({ t, gantry, page, relay });
-    } finally {
-      await close();
-    }
-  });
-}
-
-const reads = (page, selector, value) => page.locator(`${selector}[aria-valuenow="${value}"]`).waitFor();
 
 /** Whether the navball shows sky or ground at a point, given as shares of its canvas from the centre. */
 const ballShows = (page, dx, dy) =>
@@ -213,22 +196,4 @@ flight("names stay text, and the picker changes vessel", { scenario: twoVessels 
   assert.equal(await page.locator("img, #log b").count(), 0);
 });
 
-flight("the panel fits each screen", {}, async ({ page }) => {
-  for (const [width, height, scrolls] of [
-    [1024, 768, false],
-    [1920, 1080, false],
-    [768, 1024, false],
-    [390, 844, true],
-    [844, 390, true],
-  ]) {
-    await page.setViewportSize({ width, height });
-    const overflow = await page.evaluate(() => ({
-      across: document.documentElement.scrollWidth > innerWidth,
-      down: document.documentElement.scrollHeight > innerHeight,
-      spilling: [...document.querySelectorAll("header, main > section, dd, .corner")]
-        .filter((e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2)
-        .map((e) => e.id || e.className || e.tagName),
-    }));
-    assert.deepEqual(overflow, { across: false, down: scrolls, spilling: [] }, `${width}×${height}`);
-  }
-});
+flight("the panel fits each screen", {}, ({ page }) => assertFits(page));

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { orbitReadouts } from "../web/cockpit/orbit.js";
+import { stepped } from "../web/cockpit/setting.js";
 import { Axes } from "../web/input/axes.js";
 import { altimeterRange } from "../web/instruments/altimeter.js";
 import { clock, distance, duration, fixed } from "../web/lib/format.js";
-import { attitude, axes, slerp } from "../web/lib/rotation.js";
+import { attitude, axes, slerp, tilt } from "../web/lib/rotation.js";
 import { DELAY, Timeline } from "../web/lib/timeline.js";
 
 function near(got, want) {
@@ -34,6 +35,30 @@ test("the timeline ignores jitter, turns the short way and never runs ahead", ()
   assert.equal(timeline.sample(500).number("height"), 20);
   add(3, 103, 9000, 0, "b");
   assert.equal(timeline.sample(102.5 + DELAY).number("height"), 9000);
+});
+
+test("the timeline does not sweep the needles back through a revert", () => {
+  const timeline = new Timeline();
+  timeline.add({ clock: 1, time: 90, vessel: "a", signals: { height: 900 } }, 1);
+  timeline.add({ clock: 2, time: 0, vessel: "a", signals: { height: 70 } }, 2);
+  assert.equal(timeline.sample(1.5 + DELAY).number("height"), 70);
+});
+
+test("past the top of a loop the aeroplane is upside down", () => {
+  const { pitch, roll } = tilt(attitude(110, 0, 90));
+  near([pitch, Math.abs(roll)], [70, 180]);
+  near(Object.values(tilt(attitude(-12, -35, 200))), [-12, -35]);
+});
+
+test("a setting steps to round numbers, within its range or round the compass", () => {
+  const height = { step: 100, max: 60_000 };
+  assert.deepEqual(
+    [stepped(height, 4921, 1), stepped(height, 4921, -1), stepped(height, 4900, -1)],
+    [5000, 4900, 4800],
+  );
+  assert.deepEqual([stepped(height, 0, -1), stepped(height, 60_000, 1)], [0, 60_000]);
+  const compass = { step: 5, max: 360, circular: true };
+  assert.deepEqual([stepped(compass, 357, 1), stepped(compass, 0, -1)], [0, 355]);
 });
 
 test("axes are summed, and sent only when they change", () => {

@@ -43,10 +43,7 @@ export class Gauges {
   /** @param {Sample} sample */
   show(sample) {
     for (const [name, dial] of this.#dials) dial.show(sample.number(name));
-    for (const { name, gauge } of this.#tanks) {
-      // Tenths of a per cent are finer than the needle, and spare most redraws.
-      gauge.show(Math.round((1000 * sample.number(`${name}.amount`)) / sample.number(`${name}.max`)) / 10);
-    }
+    for (const { name, gauge } of this.#tanks) gauge.show(sample.percent(name));
     this.#navball.show(sample.attitude(), sample.markers());
     this.#heading.show(sample.angle("flight.heading"));
     setText(byId("pitch"), measure(sample.number("flight.pitch"), 1, "°"));

@@ -1,7 +1,7 @@
 // Wires the cockpit together: the connection feeds the panels, and the inputs feed the connection.
 
 import { Actions } from "../input/actions.js";
-import { Axes, PERIOD } from "../input/axes.js";
+import { Axes, PERIOD, SPRUNG } from "../input/axes.js";
 import { Gamepads } from "../input/gamepad.js";
 import { Keyboard, TOGGLED } from "../input/keyboard.js";
 import { OrbitScope } from "../instruments/orbit-map.js";
@@ -10,15 +10,21 @@ import { keepAwake } from "../lib/awake.js";
 import { Connection } from "../lib/connection.js";
 import { all, typed } from "../lib/dom.js";
 import { number } from "../lib/math.js";
-import { Timeline } from "../lib/timeline.js";
+import { continues, Timeline } from "../lib/timeline.js";
+import { Airframe } from "./airframe.js";
 import { Gauges } from "./gauges.js";
 import { Header } from "./header.js";
 import { installHelp } from "./help.js";
+import { Holds } from "./holds.js";
 import { Levers } from "./levers.js";
 import { Log } from "./log.js";
 import { ORBIT_SIGNALS, showOrbit } from "./orbit.js";
+import { installSaves } from "./saves.js";
+import { SixPack } from "./six-pack.js";
 import { Staging } from "./staging.js";
 import { Switches } from "./switches.js";
+import { View } from "./view.js";
+import { Warnings } from "./warnings.js";
 
 /** @import {Frame, Message} from "../lib/types.js" */
 
@@ -26,12 +32,15 @@ const seconds = () => performance.now() / 1000;
 
 /** @type {Frame | undefined} */
 let newest;
+/** This page has gone back to a save, and awaits the first frame of it. */
+let loaded = false;
 const readings = () => newest?.signals ?? {};
 
-const signals = [Gauges, Header, Levers, Staging, Switches].flatMap((panel) => panel.signals);
+const panels = [Airframe, Gauges, Header, Holds, Levers, SixPack, Staging, Switches, View, Warnings];
+const signals = panels.flatMap((panel) => panel.signals);
 const connection = new Connection(
   {
-    signals: [...new Set([...signals, ...ORBIT_SIGNALS, ...TOGGLED])],
+    signals: [...new Set([...signals, ...ORBIT_SIGNALS, ...SPRUNG, ...TOGGLED])],
     rate: 25,
     extras: ["markers", "vessels", "stages", "map", "log"],
   },
@@ -47,7 +56,9 @@ const connection = new Connection(
 
 installHelp();
 keepAwake();
-const actions = new Actions(connection.send, readings);
+const actions = new Actions(connection.send, readings, () => {
+  loaded = true;
+});
 const axes = new Axes(connection.send, () => number(readings()["control.throttle"]) || 0);
 const keyboard = new Keyboard(axes, actions);
 const gamepads = new Gamepads(axes, actions);
@@ -55,20 +66,29 @@ const levers = new Levers(axes);
 const header = new Header(connection.send, actions);
 const switches = new Switches(connection.send, actions);
 const staging = new Staging(actions);
+const airframe = new Airframe(axes, actions);
+const holds = new Holds(connection.send);
+const warnings = new Warnings(connection.send);
+const view = new View();
 const gauges = new Gauges();
+const sixPack = new SixPack();
 const scope = new OrbitScope(typed("map", HTMLCanvasElement));
 const log = new Log();
 const timeline = new Timeline();
+installSaves(actions);
 
 /** @param {Message} message */
 function receive(message) {
   switch (message.type) {
     case "frame":
+      if (newest && !continues(newest, message)) holds.forget();
+      if (loaded && message.signals["control.pilot"] === "none") axes.adopt(message.signals);
+      loaded = false;
       newest = message;
       timeline.add(message, seconds());
       header.show(message);
-      switches.show(message.signals);
-      staging.show(message.signals);
+      view.show(message);
+      for (const panel of [switches, staging, airframe, holds, warnings]) panel.show(message.signals);
       showOrbit(message.signals);
       break;
     case "vessels":
@@ -95,15 +115,19 @@ function animate() {
   const now = seconds();
   const sample = timeline.sample(now);
   if (!sample) return;
-  gauges.show(sample);
   levers.show(sample);
-  scope.show(now);
+  if (view.sixPack) {
+    sixPack.show(sample);
+  } else {
+    gauges.show(sample);
+    scope.show(now);
+  }
 }
 animate();
 
 /** No key-up will come once focus or the link is lost, so centre everything now. */
 function letGo() {
-  for (const input of [keyboard, gamepads, levers, axes]) input.release();
+  for (const input of [keyboard, gamepads, levers, airframe, axes]) input.release();
 }
 addEventListener("blur", letGo);
 document.addEventListener("visibilitychange", letGo);

@@ -10,12 +10,20 @@ import { all, byId, setAttribute, setText } from "../lib/dom.js";
 const TOGGLES = all("[data-toggle]").map((button) => ({ button, name: button.dataset.toggle ?? "" }));
 const MODES = all("[data-mode]").map((button) => ({ button, mode: button.dataset.mode ?? "" }));
 
+/** @param {Signals} signals */
+export function pilotStatus(signals) {
+  const engaged = (signals["control.pilot"] || "none") !== "none";
+  const idle = signals["vessel.controllable"] ? "Off · manual" : "No control";
+  return { engaged, words: engaged ? String(signals["pilot.phase"] || signals["control.pilot"]) : idle };
+}
+
 export class Switches {
   static signals = [
     ...TOGGLES.map(({ name }) => name),
-    ...["control.sasMode", "control.pilot", "pilot.phase", "vessel.controllable"],
+    ...["control.sasMode", "control.pilot", "pilot.phase", "vessel.controllable", "vessel.type"],
   ];
-  #engaged = false;
+  /** The autopilot that the button asks for. */
+  #offered = "ascent";
 
   /**
    * @param {Send} send
@@ -30,7 +38,7 @@ export class Switches {
         marker(pen, mode);
       });
     }
-    byId("pilot").addEventListener("click", () => send({ "control.pilot": this.#engaged ? "none" : "ascent" }));
+    byId("pilot").addEventListener("click", () => send({ "control.pilot": this.#offered }));
   }
 
   /** @param {Signals} signals */
@@ -39,10 +47,11 @@ export class Switches {
     for (const { button, mode } of MODES) {
       setAttribute(button, "aria-pressed", signals["control.sas"] === true && signals["control.sasMode"] === mode);
     }
-    this.#engaged = (signals["control.pilot"] || "none") !== "none";
-    const idle = signals["vessel.controllable"] ? "Off · manual" : "No control";
-    setAttribute(byId("autopilot"), "data-engaged", this.#engaged);
-    setText(byId("phase"), this.#engaged ? String(signals["pilot.phase"] || signals["control.pilot"]) : idle);
-    setText(byId("pilot"), this.#engaged ? "Release" : "Engage");
+    const { engaged, words } = pilotStatus(signals);
+    const suited = signals["vessel.type"] === "aircraft" ? "hold" : "ascent";
+    this.#offered = engaged ? "none" : suited;
+    setAttribute(byId("autopilot"), "data-engaged", engaged);
+    setText(byId("phase"), words);
+    setText(byId("pilot"), engaged ? "Release" : "Engage");
   }
 }

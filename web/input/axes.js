@@ -1,8 +1,8 @@
 // Merges the keyboard, gamepads and touch into one set of axes.
 
-import { clamp } from "../lib/math.js";
+import { clamp, number } from "../lib/math.js";
 
-/** @import {Send} from "../lib/types.js" */
+/** @import {Send, Signals} from "../lib/types.js" */
 /** @typedef {Record<string, number>} Deflections by control name; "control.throttle" is a rate, not a position */
 
 const THROTTLE = "control.throttle";
@@ -10,6 +10,9 @@ const THROTTLE = "control.throttle";
 const THROTTLE_RATE = 0.6;
 /** Milliseconds between messages while a lever or a stick moves. */
 export const PERIOD = 33;
+
+/** The axes that centre when they are let go. */
+export const SPRUNG = ["pitch", "roll", "yaw", "forward", "right", "up"].map((axis) => `control.${axis}`);
 
 /** Sends only what changes, because any axis input takes the vessel from the autopilot. */
 export class Axes {
@@ -20,6 +23,8 @@ export class Axes {
   /** @type {number | undefined} where the throttle is being moved to; the server's value lags behind it */
   #throttle;
   #throttleMoved = false;
+  /** @type {Record<string, number>} */
+  #placed = {};
   #send;
   #currentThrottle;
 
@@ -47,6 +52,24 @@ export class Axes {
     this.#throttleMoved = true;
   }
 
+  /**
+   * Moves a lever that stays where it is put. Only its last position goes out, with the next flush.
+   * @param {string} name
+   * @param {number} position
+   */
+  place(name, position) {
+    this.#placed[name] = Math.round(1000 * position) / 1000;
+  }
+
+  /**
+   * Takes the vessel's axes as the last that were sent, so that the next flush corrects them.
+   * A save keeps the stick where it was held, and no key-up will come for that.
+   * @param {Signals} signals
+   */
+  adopt(signals) {
+    for (const name of SPRUNG) this.#sent[name] = number(signals[name]) || 0;
+  }
+
   /** Centres every axis. The throttle stays where it is. */
   release() {
     this.#sources.clear();
@@ -62,7 +85,8 @@ export class Axes {
     }
     const { [THROTTLE]: rate, ...wanted } = sum;
     /** @type {Deflections} */
-    const changes = {};
+    const changes = this.#placed;
+    this.#placed = {};
     for (const name of Object.keys({ ...this.#sent, ...wanted })) {
       const value = Math.round(100 * clamp(wanted[name] ?? 0, -1, 1)) / 100;
       if (value !== (this.#sent[name] ?? 0)) changes[name] = this.#sent[name] = value;

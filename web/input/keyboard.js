@@ -37,6 +37,9 @@ const TOGGLES = {
 };
 for (let n = 1; n <= 9; n++) TOGGLES[`Digit${n}`] = `control.custom0${n}`;
 
+/** Keys that act again and again while they are held. */
+const REPEATING = ["Minus", "Equal"];
+
 /** The signals that a key toggles, and so must be able to read. */
 export const TOGGLED = Object.values(TOGGLES);
 
@@ -44,7 +47,7 @@ export class Keyboard {
   /** @type {Set<string>} */
   #held = new Set();
   #axes;
-  /** @type {Record<string, () => void>} */
+  /** @type {Record<string, (event: KeyboardEvent) => void>} */
   #pressed;
 
   /**
@@ -60,6 +63,12 @@ export class Keyboard {
       Comma: () => actions.warp(-1),
       Period: () => actions.warp(1),
       Slash: () => actions.warp(0),
+      BracketLeft: () => actions.flaps(-1),
+      BracketRight: () => actions.flaps(1),
+      Minus: () => actions.trim(-1),
+      Equal: () => actions.trim(1),
+      F2: () => actions.quicksave(), // the game's F5 reloads a page
+      F9: ({ shiftKey }) => (shiftKey ? actions.revert() : actions.quickload()),
     };
     for (const [code, name] of Object.entries(TOGGLES)) this.#pressed[code] = () => actions.toggle(name);
     addEventListener("keydown", (event) => this.#down(event));
@@ -80,9 +89,9 @@ export class Keyboard {
     }
     if (!(event.code in HELD || event.code in this.#pressed) || belongsToPage(event)) return;
     event.preventDefault();
-    if (event.repeat) return;
+    if (event.repeat && !REPEATING.includes(event.code)) return;
     if (event.code in HELD) this.#held.add(event.code);
-    else this.#pressed[event.code]();
+    else this.#pressed[event.code](event);
     this.#update(event.code.startsWith("Arrow") ? PERIOD / 1000 : 0);
   }
 

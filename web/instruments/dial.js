@@ -14,7 +14,7 @@ const RIM = 86;
 /** @type {(angle: number, radius: number) => [number, number]} */
 export const polar = (angle, radius) => [radius * Math.sin(angle * DEGREE), -radius * Math.cos(angle * DEGREE)];
 
-/** A cased instrument that shows one value, and tells it to screen readers. */
+/** A cased instrument that tells its first value to screen readers. */
 export class Dial {
   #surface;
   #moving;
@@ -22,7 +22,7 @@ export class Dial {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {(pen: Pen) => void} face paints the scale and legends, once
-   * @param {(pen: Pen, value: number) => void} moving paints needles and windows; NaN is no reading
+   * @param {(pen: Pen, ...values: number[]) => void} moving paints needles and windows; NaN is no reading
    */
   constructor(canvas, face, moving) {
     this.#moving = moving;
@@ -35,11 +35,11 @@ export class Dial {
     });
   }
 
-  /** @param {number} value */
-  show(value) {
-    const shown = value.toFixed(3);
-    setAttribute(this.#surface.canvas, "aria-valuenow", Number.isFinite(value) ? shown : "");
-    this.#surface.draw(shown, (pen) => this.#moving(pen, value));
+  /** @param {number[]} values */
+  show(...values) {
+    const shown = values.map((value) => value.toFixed(3));
+    setAttribute(this.#surface.canvas, "aria-valuenow", Number.isFinite(values[0]) ? shown[0] : "");
+    this.#surface.draw(shown.join(), (pen) => this.#moving(pen, ...values));
   }
 }
 

@@ -1,5 +1,5 @@
 import { setAttribute } from "../lib/dom.js";
-import { BLANK } from "../lib/format.js";
+import { bearing } from "../lib/format.js";
 import { steps, wrap } from "../lib/math.js";
 import { AMBER, shade, stroke, text, WHITE } from "./paint.js";
 import { Surface } from "./surface.js";
@@ -49,7 +49,7 @@ export class HeadingTape {
       pen.fill(window);
       pen.strokeStyle = AMBER;
       pen.stroke(window);
-      text(pen, known ? `${String(wrap(Math.round(heading), 360)).padStart(3, "0")}°` : BLANK, 8, 22, 116);
+      text(pen, bearing(heading), 8, 22, 116);
     });
   }
 }

@@ -7,6 +7,7 @@ import { TURN } from "../lib/math.js";
 export const WHITE = "#f1efe6";
 export const GREY = "#98a0a8";
 export const AMBER = "#ffb830";
+export const ORANGE = "#ff9020";
 export const GREEN = "#4fd276";
 export const RED = "#f0483c";
 export const BLUE = "#5cc4ff";

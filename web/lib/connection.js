@@ -17,6 +17,9 @@ export class Connection {
   #socket;
   #retry = FIRST_RETRY;
   #watchdog = 0;
+  #lastId = 0;
+  /** @type {Map<number | undefined, () => void>} */
+  #awaited = new Map();
   #subscription;
   #handlers;
 
@@ -35,12 +38,14 @@ export class Connection {
 
   /**
    * Sets controls. With no socket they are dropped, not queued: a late command is worse than none.
+   * `done` is called once they have taken effect, and never if they are refused.
    * @type {Send}
    */
-  send = (controls, vessel) => {
-    if (this.#socket?.readyState === WebSocket.OPEN) {
-      this.#socket.send(JSON.stringify({ type: "controls", vessel, controls }));
-    }
+  send = (controls, vessel, done) => {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    const id = done && ++this.#lastId;
+    if (done) this.#awaited.set(id, done);
+    this.#socket.send(JSON.stringify({ type: "controls", id, vessel, controls }));
   };
 
   #open() {
@@ -48,6 +53,7 @@ export class Connection {
     this.#socket = socket;
     this.#watch();
     socket.onopen = () => {
+      this.#awaited.clear();
       socket.send(JSON.stringify({ type: "subscribe", ...this.#subscription }));
       this.#handlers.open();
     };
@@ -60,6 +66,8 @@ export class Connection {
         this.#watch();
         this.#enter("live");
       }
+      if (message.type === "done") this.#awaited.get(message.id)?.();
+      if ("id" in message) this.#awaited.delete(message.id);
       this.#handlers.message(message);
     };
   }

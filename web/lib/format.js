@@ -1,5 +1,7 @@
 // Numbers as an instrument prints them. A missing value is a dash, never "NaN".
 
+import { wrap } from "./math.js";
+
 export const BLANK = "—";
 
 /** @type {(x: number, decimals?: number) => string} */
@@ -11,6 +13,10 @@ export function fixed(x, decimals = 0) {
 
 /** @type {(x: number, decimals: number, unit: string) => string} */
 export const measure = (x, decimals, unit) => (Number.isFinite(x) ? fixed(x, decimals) + unit : BLANK);
+
+/** @param {number} degrees */
+export const bearing = (degrees) =>
+  Number.isFinite(degrees) ? `${String(wrap(Math.round(degrees), 360)).padStart(3, "0")}°` : BLANK;
 
 /** @param {number} metres */
 export function distance(metres) {

@@ -56,3 +56,15 @@ export function axes([w, x, y, z]) {
     down: [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
   };
 }
+
+/**
+ * Pitch and roll, in degrees.
+ * @param {Rotation} q
+ */
+export function tilt(q) {
+  const { forward, right, down } = axes(q);
+  return {
+    pitch: Math.atan2(-forward[2], Math.hypot(forward[0], forward[1])) / DEGREE,
+    roll: Math.atan2(right[2], down[2]) / DEGREE,
+  };
+}

@@ -10,6 +10,12 @@ import { attitude, direction, slerp } from "./rotation.js";
 export const DELAY = 0.08;
 const KEPT = 50;
 
+/**
+ * Reports whether a frame goes on from another: the same vessel, and no step back in time.
+ * @type {(before: Frame, after: Frame) => boolean}
+ */
+export const continues = (before, after) => before.vessel === after.vessel && !(after.time < before.time);
+
 /** The state at one instant between two frames. */
 export class Sample {
   /**
@@ -18,7 +24,7 @@ export class Sample {
    * @param {number} fraction
    */
   constructor(before, after, fraction) {
-    this.before = before.vessel === after.vessel ? before : after;
+    this.before = continues(before, after) ? before : after;
     this.after = after;
     this.fraction = fraction;
   }
@@ -36,6 +42,14 @@ export class Sample {
   angle(name) {
     const [a, b] = [number(this.before.signals[name]), number(this.after.signals[name])];
     return Number.isNaN(a) ? b : a + (wrap(b - a + 180, 360) - 180) * this.fraction;
+  }
+
+  /**
+   * How full a resource is. Tenths of a per cent are finer than a needle, and spare most redraws.
+   * @param {string} resource such as "resource.LiquidFuel"
+   */
+  percent(resource) {
+    return Math.round((1000 * this.number(`${resource}.amount`)) / this.number(`${resource}.max`)) / 10;
   }
 
   /** @returns {Rotation} */

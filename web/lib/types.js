@@ -40,9 +40,10 @@
  *   | {type: "stages", stages: Stage[]}
  *   | {type: "map", map: OrbitMap | null}
  *   | {type: "log", log: LogLine[]}
- *   | {type: "error", error: string}} Message
+ *   | {type: "done", id: number}
+ *   | {type: "error", id?: number, error: string}} Message
  */
 
-/** @typedef {(controls: Signals, vessel?: string) => void} Send */
+/** @typedef {(controls: Signals, vessel?: string, done?: () => void) => void} Send */
 
 export {};
