@@ -29,6 +29,8 @@ type Catalog struct {
 	cubes map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
 	texts map[string]string               // English, by localisation tag
 	layer int
+
+	brought []*cfg.Node // the definitions in crafts' and scenarios' files
 }
 
 // entry is a part that is compiled when first used, so that a broken one stops only its own crafts.

@@ -51,6 +51,7 @@ func (c *Catalog) open(path string, kinds ...string) (*cfg.Node, error) {
 func (c *Catalog) adopt(root *cfg.Node) {
 	if !isGameCraft(root) {
 		c.Add(File{Path: root.Pos.File, Root: root})
+		c.bring(root)
 	}
 }
 

@@ -1,6 +1,8 @@
 package gamedata
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"strings"
 
@@ -9,63 +11,76 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
-// onNode puts a part's node against its parent's, facing it.
+// The poses here are in the parent's frame. The editor uses them too, so that a joint means one thing.
+
+// onNode joins a part to the parent's first copy.
 func (l *layout) onNode(p *part.Placement, s, parent *partSpec) error {
-	theirs, err := placedNode(parent.def, s.At, s.node.At("at"))
+	theirs, err := PlacedNode(&l.Parts[parent.copies[0]], s.At)
 	if err != nil {
-		return err
+		return cfg.Errorf(s.node.At("at"), "%v", err)
 	}
-	by := s.By
-	if by == "" {
-		facing := math.Inf(1)
-		for _, n := range s.def.Nodes {
-			if d := n.Dir.Dot(theirs.Dir); d < facing {
-				by, facing = n.ID, d
-			}
-		}
-	}
-	mine, err := placedNode(s.def, by, s.node.At("by"))
+	mine, err := PlacedNode(p, cmp.Or(s.By, Facing(s.def.Nodes, theirs)))
 	if err != nil {
-		return err
+		return cfg.Errorf(s.node.At("by"), "%v", err)
 	}
 	if line, used := l.taken[[2]string{parent.ID, theirs.ID}]; used {
 		return cfg.Errorf(s.node.Pos, "the node %q of %q is already used, at line %d; name another with `parent` and `at`", theirs.ID, parent.ID, line)
 	}
 	l.taken[[2]string{parent.ID, theirs.ID}], l.taken[[2]string{s.ID, mine.ID}] = s.node.Pos.Line, s.node.Pos.Line
-	p.Node, p.ParentNode = mine.ID, theirs.ID
-	p.Rot = geom.AxisAngle(theirs.Dir, s.Twist).Mul(geom.Between(mine.Dir, theirs.Dir.Neg()))
-	p.Pos = theirs.Pos.Sub(p.Rot.Rotate(mine.Pos))
+	pose := OnNode(mine, theirs, s.Twist)
+	p.Node, p.ParentNode, p.Pos, p.Rot = mine.ID, theirs.ID, pose.Pos, pose.Rot
 	return nil
 }
 
-func placedNode(def *part.Def, id string, pos cfg.Pos) (*part.AttachNode, error) {
-	n := part.FindNode(def.Nodes, id)
+// Facing names the node that most nearly faces another, or "" if there are none.
+func Facing(nodes []part.AttachNode, theirs *part.AttachNode) (id string) {
+	facing := math.Inf(1)
+	for _, n := range nodes {
+		if d := n.Dir.Dot(theirs.Dir); d < facing {
+			id, facing = n.ID, d
+		}
+	}
+	return id
+}
+
+// OnNode puts a part's node against its parent's, facing it.
+func OnNode(mine, theirs *part.AttachNode, twist float64) geom.Pose {
+	rot := geom.AxisAngle(theirs.Dir, twist).Mul(geom.Between(mine.Dir, theirs.Dir.Neg()))
+	return geom.Pose{Pos: theirs.Pos.Sub(rot.Rotate(mine.Pos)), Rot: rot}
+}
+
+// PlacedNode finds a node whose position is known.
+func PlacedNode(p *part.Placement, id string) (*part.AttachNode, error) {
+	n := part.FindNode(p.AttachNodes(), id)
 	if n == nil {
 		ids := []string{onSurface}
-		for _, n := range def.Nodes {
+		for _, n := range p.AttachNodes() {
 			ids = append(ids, n.ID)
 		}
-		return nil, cfg.Errorf(pos, "%s has no node %q; it has: %s", def.Name, id, strings.Join(ids, ", "))
+		return nil, fmt.Errorf("%s has no node %q; it has: %s", p.Def.Name, id, strings.Join(ids, ", "))
 	}
 	if !n.Placed() {
-		return nil, cfg.Errorf(pos, "only the model of %s knows where its node %q is; use a craft saved by the game, or give the part a node_stack_ line", def.Name, id)
+		return nil, fmt.Errorf("only the model of %s knows where its node %q is; use a craft saved by the game, or give the part a node_stack_ line", p.Def.Name, id)
 	}
 	return n, nil
 }
 
-// onSide puts a part on the skin of its parent. Angle 0 is the parent's right side or, if the
-// parent is itself on a surface, its outer side.
-func onSide(p *part.Placement, s, parent *partSpec) {
-	axis, out := geom.V(1, 0, 0), geom.V(0, 1, 0)
-	if away := inward(parent.def).Neg().Across(axis).Unit(); strings.EqualFold(parent.At, onSurface) && !away.IsZero() {
-		out = away
+// ZeroAngle is where angles round a part start: at its right side or, if it is itself on a surface, at its outer side.
+func ZeroAngle(p *part.Placement) float64 {
+	if away := inward(p.Def).Neg().Across(geom.V(1, 0, 0)).Unit(); p.ParentID != "" && p.Node == "" && !away.IsZero() {
+		return math.Atan2(away.Z, away.Y)
 	}
-	turn := geom.AxisAngle(axis, s.Angle+math.Atan2(out.Z, out.Y))
-	out = turn.Rotate(geom.V(0, 1, 0))
-	shape := parent.def.Shape(parent.def.Nodes)
-	at := geom.V(s.Height, shape.Center.Y, shape.Center.Z).Along(out, skin(&shape, s.Height, out))
-	p.Rot = geom.AxisAngle(out, s.Twist).Mul(turn).Mul(geom.Between(inward(s.def), geom.V(0, -1, 0)))
-	p.Pos = at.Sub(p.Rot.Rotate(s.def.Surface.Pos))
+	return 0
+}
+
+// OnSide puts a part on the skin of its parent, at an angle from the parent's right side towards its belly.
+func OnSide(def *part.Def, parent *part.Placement, height, angle, twist float64) geom.Pose {
+	turn := geom.AxisAngle(geom.V(1, 0, 0), angle)
+	out := turn.Rotate(geom.V(0, 1, 0))
+	shape := parent.Def.Shape(parent.AttachNodes())
+	at := geom.V(height, shape.Center.Y, shape.Center.Z).Along(out, skin(&shape, height, out))
+	rot := geom.AxisAngle(out, twist).Mul(turn).Mul(geom.Between(inward(def), geom.V(0, -1, 0)))
+	return geom.Pose{Pos: at.Sub(rot.Rotate(def.Surface.Pos)), Rot: rot}
 }
 
 // inward is the direction, in a part's frame, of the surface that it is attached to. The game

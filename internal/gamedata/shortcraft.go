@@ -16,7 +16,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/suggest"
 )
 
-// craftSpec is a CRAFT node: a craft written by hand, whose positions are worked out from its joints.
+// craftSpec is a CRAFT node: a craft whose positions are worked out from its joints, unless its parts give them.
 type craftSpec struct {
 	Name        string      `cfg:"name"`
 	Description string      `cfg:"description"`
@@ -41,16 +41,17 @@ type partSpec struct {
 	Target    string      `cfg:"target"`
 	Resources []*cfg.Node `cfg:"RESOURCE"`
 	Modules   []*cfg.Node `cfg:"MODULE"`
+	poseSpec
 
 	node   *cfg.Node
 	def    *part.Def
 	copies []int // indices in the blueprint
 }
 
-const (
-	onSurface   = "surface"
-	maxSymmetry = 64
-)
+const onSurface = "surface"
+
+// MaxSymmetry is the most copies that symmetry makes on one parent.
+const MaxSymmetry = 64
 
 func (c *Catalog) shortCraft(n *cfg.Node) (*part.Blueprint, error) {
 	var craft craftSpec
@@ -80,7 +81,7 @@ func (c *Catalog) shortCraft(n *cfg.Node) (*part.Blueprint, error) {
 		}
 	}
 	for i := range specs {
-		if err := cmp.Or(l.aim(&specs[i]), c.checkOverrides(&specs[i])); err != nil {
+		if err := l.check(c, &specs[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -108,6 +109,11 @@ func (l *layout) add(s *partSpec, number int) error {
 	}
 	l.byID[s.ID], l.last = s, s
 	base := part.Placement{Def: s.def, Stage: s.Stage, Priority: s.Priority, Source: s.node.Pos, Saved: s.overrides()}
+	if posed, err := s.posed(); err != nil {
+		return err
+	} else if posed {
+		return l.pose(s, parent, base)
+	}
 	if parent == nil {
 		if err := s.refuse("the first part, which is joined to nothing", "at", "by", "height", "angle", "twist", "offset", "symmetry"); err != nil {
 			return err
@@ -143,7 +149,9 @@ func (l *layout) attach(s, parent *partSpec, p part.Placement) ([]part.Placement
 	}
 	var err error
 	if strings.EqualFold(s.At, onSurface) {
-		onSide(&p, s, parent)
+		on := &l.Parts[parent.copies[0]]
+		pose := OnSide(s.def, on, s.Height, s.Angle+ZeroAngle(on), s.Twist)
+		p.Pos, p.Rot = pose.Pos, pose.Rot
 		err = s.refuse("a part at the surface", "by")
 	} else {
 		err = cmp.Or(s.refuse("a part at a node; use offset or twist, or at = surface", "height", "angle"), l.onNode(&p, s, parent))
@@ -159,8 +167,8 @@ func (l *layout) attach(s, parent *partSpec, p part.Placement) ([]part.Placement
 		return []part.Placement{p, mirrored(p)}, nil
 	}
 	count, err := strconv.Atoi(cmp.Or(s.Symmetry, "1"))
-	if err != nil || count < 1 || count > maxSymmetry || count > 1 && p.Node != "" {
-		return nil, cfg.Errorf(s.node.At("symmetry"), "symmetry is %q; expected mirror or a count from 1 to %d, on a part that is at the surface", s.Symmetry, maxSymmetry)
+	if err != nil || count < 1 || count > MaxSymmetry || count > 1 && p.Node != "" {
+		return nil, cfg.Errorf(s.node.At("symmetry"), "symmetry is %q; expected mirror or a count from 1 to %d, on a part that is at the surface", s.Symmetry, MaxSymmetry)
 	}
 	twins := []part.Placement{p}
 	for i := 1; i < count; i++ {
@@ -192,7 +200,7 @@ func (l *layout) repeat(s, parent *partSpec, locals []part.Placement) error {
 	}
 	for i, at := range s.copies { // its twins are those on the same parent, or else all its copies
 		group := s.copies[i/len(locals)*len(locals):][:len(locals)]
-		if len(locals) == 1 && total <= maxSymmetry {
+		if len(locals) == 1 && total <= MaxSymmetry {
 			group = s.copies
 		}
 		for _, twin := range group {

@@ -52,7 +52,7 @@ func TestWrittenPositions(t *testing.T) {
 func TestRadialSymmetryIsBalanced(t *testing.T) {
 	c := kit(t)
 	rapid.Check(t, func(r *rapid.T) {
-		count, angle := rapid.IntRange(2, maxSymmetry).Draw(r, "count"), rapid.Float64Range(-360, 360)
+		count, angle := rapid.IntRange(2, MaxSymmetry).Draw(r, "count"), rapid.Float64Range(-360, 360)
 		b := must(craft(t, c, stack+fmt.Sprintf("PART { part = long_tank; symmetry = %d; angle = %g; twist = %g } PART { part = box; angle = %g } }",
 			count, angle.Draw(r, "angle"), angle.Draw(r, "twist"), angle.Draw(r, "child"))))
 		var sum geom.Vec
