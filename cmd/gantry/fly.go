@@ -89,7 +89,8 @@ func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.
 		run.Until, err = flatout.Condition(world, `control.pilot == "none"`)
 	}
 	if !piloted && f.cues == nil && world.Find(sim.Active).Landed {
-		tell("note: nothing is flying it; add --pilot ascent, or --at \"0:control.throttle=1\" --at \"0:control.stage\"")
+		name := map[bool]string{false: "ascent", true: "circuit"}[world.Find(sim.Active).Aircraft]
+		tell("note: nothing is flying it; add --pilot %s, or --at \"0:control.throttle=1\" --at \"0:control.stage\"", name)
 	}
 	return run, err
 }

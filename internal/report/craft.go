@@ -51,12 +51,8 @@ func (c *Craft) Write(out io.Writer) error {
 		parts = figure(float64(c.Parts), 0) + " parts"
 	}
 	t.row(fmt.Sprintf("%s: %s, %s kg (%s kg dry), %s funds", c.Name, parts, figure(c.Mass, 1), figure(c.DryMass, 1), figure(c.Cost, 0)))
-	if len(c.Stages) == 0 {
-		t.row("No stage has an engine with propellant.")
-		return t.Flush()
-	}
-	t.row()
 	header := []string{"Stage", "Start kg", "End kg", "Thrust kN", "TWR", "Burn s", "Delta-v m/s"}
+	stages, where := c.Stages, "in vacuum"
 	var seaLevel []part.StageBurn // only the table has these, and a second burn is costly
 	if c.body.Air != nil {
 		a, err := part.Build(c.blueprint, part.Editor)
@@ -65,16 +61,26 @@ func (c *Craft) Write(out io.Writer) error {
 		}
 		defer a.Close()
 		seaLevel = a.BurnOut(c.body.Air.Sample(0))
+	}
+	if len(stages) == 0 { // jets do nothing in a vacuum
+		stages, seaLevel, where = seaLevel, nil, "at sea level"
+	}
+	if len(stages) == 0 {
+		t.row("No stage has an engine with propellant.")
+		return t.Flush()
+	}
+	if t.row(); seaLevel != nil {
 		header = append(header, "Sea-level TWR", "Sea-level m/s")
 	}
 	t.row(append(header, "")...)
-	gravity := c.body.Mu / (c.body.Radius * c.body.Radius)
-	for _, s := range c.Stages {
+	gravity, total := c.body.Mu/(c.body.Radius*c.body.Radius), 0.0
+	for _, s := range stages {
+		total += s.DeltaV
 		row := []string{
 			strconv.Itoa(s.Stage), figure(s.StartMass, 1), figure(s.EndMass, 1), figure(s.Thrust/1000, 1),
 			figure(s.Thrust/s.StartMass/gravity, 2), figure(s.BurnTime, 2), figure(s.DeltaV, 1),
 		}
-		if c.body.Air != nil {
+		if seaLevel != nil {
 			var low part.StageBurn
 			if i := slices.IndexFunc(seaLevel, func(b part.StageBurn) bool { return b.Stage == s.Stage }); i >= 0 {
 				low = seaLevel[i]
@@ -84,6 +90,6 @@ func (c *Craft) Write(out io.Writer) error {
 		t.row(append(row, "")...)
 	}
 	t.row()
-	t.row(fmt.Sprintf("%s m/s in all, in vacuum. TWR is at the surface of %s.", figure(c.DeltaV, 1), c.body.Name))
+	t.row(fmt.Sprintf("%s m/s in all, %s. TWR is at the surface of %s.", figure(total, 1), where, c.body.Name))
 	return t.Flush()
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gantry-sim/gantry/internal/sim"
@@ -52,18 +53,24 @@ func NewSignal(i *signal.Info) Signal {
 	return s
 }
 
+func (s *Signal) settable() string {
+	if s.Control {
+		return "yes"
+	}
+	return ""
+}
+
+func (s *Signal) meaning() string {
+	notes := slices.DeleteFunc([]string{s.Help, s.Range, strings.Join(s.Choices, ", ")}, func(note string) bool { return note == "" })
+	return strings.Join(notes, "; ")
+}
+
 // WriteSignals prints a line for each signal.
 func WriteSignals(out io.Writer, signals []Signal) error {
 	t := newTable(out, 0)
 	t.row("NAME", "TYPE", "UNIT", "SET", "MEANING")
 	for _, s := range signals {
-		var notes []string
-		for _, note := range []string{s.Help, s.Range, strings.Join(s.Choices, ", ")} {
-			if note != "" {
-				notes = append(notes, note)
-			}
-		}
-		t.row(s.Name, s.Type, s.Unit, map[bool]string{true: "yes"}[s.Control], strings.Join(notes, "; "))
+		t.row(s.Name, s.Type, s.Unit, s.settable(), s.meaning())
 	}
 	return t.Flush()
 }
