@@ -64,11 +64,6 @@ type leapsMessage struct {
 	Count int64 `json:"count"`
 }
 
-type checkMessage struct {
-	Tick   int64  `json:"tick"`
-	Digest string `json:"digest"`
-}
-
 func newCommand(c sim.Command) command {
 	out := command{Source: c.Source, Vessel: c.Vessel, Name: c.Name}
 	switch {
@@ -101,7 +96,7 @@ var eventChannels = []mcap.Channel{
 		`"source":{"type":"string"},"vessel":{"type":"string"},"name":{"type":"string"},"number":{"type":"number"},`+
 			`"flag":{"type":"boolean"},"text":{"type":"string"},"bytes":{"type":"string","contentEncoding":"base64"}`)+`}`)),
 	jsonChannel(topicLeaps, "Leaps", object(`"tick":{"type":"integer"},"ticks":{"type":"integer"},"count":{"type":"integer"}`)),
-	jsonChannel(topicChecks, "Check", object(`"tick":{"type":"integer"},"digest":{"type":"string"}`)),
+	jsonChannel(topicChecks, "Check", object(`"tick":{"type":"integer"},"motion":{"type":"string"},"state":{"type":"string"}`)),
 	jsonChannel(topicLog, "LogLine", object(
 		`"seq":{"type":"integer"},"time":{"type":"number"},"vessel":{"type":"string"},"part":{"type":"string"},"text":{"type":"string"}`)),
 }

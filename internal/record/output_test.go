@@ -5,11 +5,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/gantry-sim/gantry/internal/gamedata"
 )
 
 // disk is a file that can stall and fill up.
@@ -122,6 +125,20 @@ func TestFullDiskIsReportedOnce(t *testing.T) {
 			t.Errorf("the file has %g s", got.Length)
 		}
 	})
+}
+
+func TestLargeLiveWorldTakesNoSnapshotsInFlight(t *testing.T) {
+	catalog := must(gamedata.Load())
+	scenario := must(catalog.Scenario("probe"))
+	scenario.Vessels[0].ID = ""
+	scenario.Vessels = slices.Repeat(scenario.Vessels, smallWorld)
+	var file memory
+	r := recordTo(&file, must(catalog.World(scenario)), Options{Failed: func(err error) { t.Error(err) }})
+	r.run(50)
+	check(t, errors.Join(r.Close(), must(open(t.Context(), file.Bytes())).Inexact))
+	if motion, state := bytes.Count(file.Bytes(), []byte(`"motion":"`)), bytes.Count(file.Bytes(), []byte(`"state":"`)); motion != 51 || state != 1 {
+		t.Errorf("%d checks of the motion and %d of the state", motion, state)
+	}
 }
 
 func TestOnlyASoundRecordingIsReplaced(t *testing.T) {

@@ -201,13 +201,13 @@ func (p *Player) check(m *checkMessage) {
 	if !p.flying || !p.checking {
 		return
 	}
-	switch snapshot, err := p.World.Snapshot(); {
-	case err == nil && save.Digest(snapshot) == m.Digest:
+	switch {
+	case m.matches(p.World):
 		p.matched = p.tick
 	case p.matched < 0:
 		p.differ("the state differs at the first check, at tick %d", p.tick)
 	default:
-		p.differ("the state first differs at tick %d (%g s in), having matched at tick %d", p.tick, p.Elapsed(), p.matched)
+		p.differ("the state first differs at tick %d (%g s in); the check at tick %d passed", p.tick, p.Elapsed(), p.matched)
 	}
 }
 

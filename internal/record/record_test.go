@@ -186,9 +186,10 @@ func TestCommandValuesSurvive(t *testing.T) {
 
 func TestStoredSignalsPlayWhereFlyingDiffers(t *testing.T) {
 	for _, tc := range []struct{ topic, old, now, want string }{
-		{topicCommands, "0.25", "0.26", "first differs at tick 150 (3 s in), having matched at tick 100"},
+		{topicCommands, "0.25", "0.26", "first differs at tick 150 (3 s in); the check at tick 145 passed"},
 		{topicCommands, "control.throttle", "control.warpDrive", "a command of tick 120 is refused"},
-		{topicChecks, `"digest":"`, `"digest":"0`, "differs at the first check, at tick 0"},
+		{topicCommands, "control.throttle", "control.roll", "first differs at tick 125 (2.5 s in); the check at tick 120 passed"},
+		{topicChecks, `"state":"`, `"state":"0`, "differs at the first check, at tick 0"},
 		{topicWorld, "motion = ", "motion = hyper", "its world does not load"},
 	} {
 		r := must(open(t.Context(), rewrite(coast(t), tc.topic, tc.old, tc.now)))
@@ -294,7 +295,7 @@ type discard struct{ io.Writer }
 
 func (discard) Close() error { return nil }
 
-// BenchmarkRecord is one simulated second of a probe, with ten samples and a check.
+// BenchmarkRecord is one simulated second of a probe, with ten samples and their checks.
 func BenchmarkRecord(b *testing.B) {
 	r := recordTo(discard{io.Discard}, world("probe"), Options{Every: DefaultEvery})
 	for b.Loop() {

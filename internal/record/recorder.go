@@ -19,9 +19,10 @@ const DefaultEvery = 0.1
 
 const (
 	maxSignals = 1000 // besides the common ones
-	// A check costs a snapshot, so a world gets one every samplesPerCheck samples for each partsPerCheck parts.
-	samplesPerCheck = 10
-	partsPerCheck   = 200
+	// A check of the whole state costs a snapshot. Up to smallWorld parts it comes every samplesPerState
+	// samples. A larger world has it less often, and when live only at the end, lest it delay a tick.
+	samplesPerState = 10
+	smallWorld      = 200
 )
 
 // Options says what to record, and how.
@@ -48,7 +49,8 @@ type Recorder struct {
 	logged     uint64
 	sampled    int64 // the tick of the last sample
 	due        int64 // and of the next
-	untilCheck int   // samples
+	untilState int   // samples
+	closing    bool
 	scratch    []byte
 }
 
@@ -152,7 +154,7 @@ func (r *Recorder) endLeaps() {
 func (r *Recorder) Replaced(tick int64) {
 	r.putWorld(tick)
 	r.timeline = timeline{r.world.Rate, r.world.Tick, r.timeline.timeAt(tick)}
-	r.due, r.untilCheck = r.world.Tick, 0
+	r.due, r.untilState = r.world.Tick, 0
 	_ = r.Observe() // the next call repeats any error
 }
 
@@ -194,6 +196,7 @@ func (r *Recorder) Observe() error {
 	r.putLog()
 	if tick := r.world.Tick; tick >= r.due || tick > r.sampled && r.out.starved.Load() {
 		r.sample()
+		r.check()
 	}
 	return nil
 }
@@ -216,22 +219,36 @@ func (r *Recorder) sample() {
 		ticks *= w.Warp
 	}
 	r.sampled, r.due = w.Tick, w.Tick+int64(min(max(1, ticks+0.5), maxGap/4))
+}
 
-	if r.untilCheck--; r.untilCheck > 0 {
+func (r *Recorder) check() {
+	m := checkMessage{Tick: r.world.Tick, Motion: motionDigest(r.world)}
+	if !r.stateDue() {
+		r.put(topicChecks, m.Tick, 0, func() any { return m })
 		return
 	}
-	r.untilCheck = samplesPerCheck * (1 + r.parts()/partsPerCheck)
-	tick := w.Tick
-	snapshot, err := w.Snapshot()
+	snapshot, err := r.world.Snapshot()
 	if err != nil {
 		r.out.fail(err)
 		return
 	}
-	r.put(topicChecks, tick, r.snapshotWeight(), func() any { return checkMessage{tick, save.Digest(snapshot)} })
+	r.put(topicChecks, m.Tick, r.snapshotWeight(), func() any {
+		m.State = save.Digest(snapshot)
+		return m
+	})
+}
+
+func (r *Recorder) stateDue() bool {
+	if r.untilState--; r.untilState > 0 {
+		return r.closing
+	}
+	larger := r.parts() / (smallWorld + 1)
+	r.untilState = samplesPerState * (1 + larger)
+	return r.closing || larger == 0 || r.options.Failed == nil
 }
 
 // Close stores the last state, and finishes the file with its index.
 func (r *Recorder) Close() error {
-	r.world.Witness, r.due, r.untilCheck = nil, r.world.Tick, 0
+	r.world.Witness, r.due, r.closing = nil, r.world.Tick, true
 	return cmp.Or(r.Observe(), r.out.close())
 }
