@@ -126,8 +126,9 @@ func FromTree(root *cfg.Node, warnings []cfg.Warning) (*Save, error) {
 func checkWhole(root *cfg.Node, warnings []cfg.Warning) error {
 	ended := child(root, endNode) != nil
 	for _, w := range warnings {
-		// Part files may have nodes with no name, and a save carries those.
-		harmless := w.Rule == "unnamed-node" || w.Rule == "too-many-warnings"
+		// Part files may have nodes with no name, and a save carries those. A line that starts with #
+		// is meant as a comment.
+		harmless := w.Rule == "unnamed-node" || w.Rule == "too-many-warnings" || w.Rule == "dropped-line" && strings.HasPrefix(w.Msg, `"#`)
 		if !harmless && (ended || w.Rule == "surplus-brace") {
 			return cfg.Errorf(w.Pos, "this save is damaged: %s", w.Msg)
 		}

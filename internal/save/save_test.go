@@ -112,7 +112,7 @@ func TestAsEditorsSaveIt(t *testing.T) {
 		"UTF-16":       must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
 		"Windows-1252": strings.ReplaceAll(text, "ö", "\xf6"),
 		"spaces":       strings.NewReplacer("\t", "  ", "\n", " \n\n").Replace(text),
-		"comments":     "// mine\n" + strings.ReplaceAll(text, "\n", " // note\n") + "// the end",
+		"comments":     "# mine\n" + strings.ReplaceAll(text, "\n", " // note\n") + "// the end",
 		"no last line": strings.TrimSpace(text),
 	} {
 		got, err := save.Decode(name, []byte(variant))
