@@ -37,6 +37,9 @@ func (j *journal) collect(t float64, v *Vessel) {
 
 // Log returns the kept lines whose Seq is above after. It allocates nothing if there are none.
 func (w *World) Log(after uint64) []LogLine {
+	if after >= w.journal.Last {
+		return []LogLine{}
+	}
 	lines := w.journal.Lines
 	i := len(lines)
 	for i > 0 && lines[i-1].Seq > after {

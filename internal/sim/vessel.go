@@ -90,13 +90,13 @@ func (v *Vessel) logGround(sink, dt float64) {
 func (v *Vessel) brief(dt float64) {
 	f := &v.Flight
 	f.Air, f.Landed, f.Mach = v.Air, v.Landed, 0
-	f.Airspeed = v.Attitude.Unrotate(v.Airspeed)
+	f.Airspeed, f.Speed, f.DynamicPressure = v.Attitude.Unrotate(v.Airspeed), v.Airspeed.Len(), 0
 	if f.GroundSpeed = 0; v.Landed {
 		f.GroundSpeed = v.GroundSpeed().Len()
 	}
 	if f.Oxygen = false; v.Air.Density > 0 {
 		f.Air, f.Oxygen = v.Body.Air.Sample(v.Altitude+v.Vel.Dot(v.Up)*dt/2), v.Body.Air.Oxygen
-		f.Mach = f.Airspeed.Len() / v.Air.SpeedOfSound
+		f.Mach, f.DynamicPressure = f.Speed/v.Air.SpeedOfSound, 0.5*f.Air.Density*f.Speed*f.Speed
 	}
 }
 

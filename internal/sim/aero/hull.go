@@ -20,6 +20,11 @@ type patch struct {
 type Hull struct {
 	faces  [6][powers]patch
 	spread [3]spread // both faces of each axis, at low speed, for damping
+
+	// The damping about one centre of mass.
+	center, leverage geom.Vec
+	area             float64
+	centred          bool
 }
 
 // Add includes a part's exposed faces, turned by rot, with their centre of pressure at at. A face
@@ -44,60 +49,63 @@ func (h *Hull) Add(faces *[6]Face, rot geom.Quat, at geom.Vec) {
 	}
 }
 
-// face interpolates one face between two exponents, and moves its moment to the centre of mass.
-func (h *Hull) face(i, k int, t float64, center geom.Vec) (area float64, moment geom.Vec) {
-	lo, hi := &h.faces[i][k], &h.faces[i][k+1]
-	area = geom.Lerp(lo.area, hi.area, t)
-	return area, geom.V(
-		geom.Lerp(lo.moment.X, hi.moment.X, t)-center.X*area,
-		geom.Lerp(lo.moment.Y, hi.moment.Y, t)-center.Y*area,
-		geom.Lerp(lo.moment.Z, hi.moment.Z, t)-center.Z*area)
-}
-
 // Load adds the hull's drag, lift and damping to f. Drag follows the game's formula. Lift is the
-// share, across the flow, of the pressure on the windward faces.
+// share, across the flow, of the pressure on the windward faces; their push along it is already in
+// the drag, so it is taken back out.
 func (h *Hull) Load(f *Flow) {
 	var r regime
 	r.set(f.Mach)
 	x := (r.power - 1) * 4
-	k := min(int(x), powers-2)
-	t := x - float64(k)
+	k := min(uint(int(x)), powers-2)
+	t := x - float64(int(k))
 	dir := f.Velocity.Scale(1 / f.Speed)
 
-	var drag float64
-	var dragMoment, push, pushTorque geom.Vec
-	for axis, c := range dir.Array() {
-		windward, sign := 2*axis, 1.0
-		if c < 0 {
-			windward, sign, c = windward+1, -1, -c
-		}
-		frontArea, front := h.face(windward, k, t, f.Center)
-		backArea, back := h.face(windward^1, k, t, f.Center)
-		tip, tail := geom.Lerp(r.side, r.tip, c), geom.Lerp(r.side, r.tail, c)
-		drag += frontArea*tip + backArea*tail
-		dragMoment = dragMoment.Along(front, tip).Along(back, tail)
+	var drag patch
+	px := h.axis(&drag, 0, dir.X, k, t, &r)
+	py := h.axis(&drag, 2, dir.Y, k, t, &r)
+	pz := h.axis(&drag, 4, dir.Z, k, t, &r)
+	force := geom.V(px.area, py.area, pz.area).Along(dir, drag.area)
+	torque := geom.V(pz.moment.Y-py.moment.Z, px.moment.Z-pz.moment.X, py.moment.X-px.moment.Y).Add(drag.moment.Cross(dir))
 
-		// The pressure's share along the flow is already in the drag, so it is taken back out.
-		pressure := r.tip * c * c
-		drag -= frontArea * pressure * c
-		dragMoment = dragMoment.Along(front, -pressure*c)
-		normal := axes[axis].Scale(sign * pressure)
-		push, pushTorque = push.Along(normal, frontArea), pushTorque.Add(front.Cross(normal))
+	scale := dragScale * r.scale * thickness(f.Density*f.Speed)
+	rate := -0.5 * f.Density * f.Speed * scale
+	if f.Center != h.center || !h.centred {
+		h.centre(f.Center)
 	}
-	scale := dragScale * r.scale * viscosity.At(f.Density*f.Speed)
-	q := -0.5 * f.Density * f.Speed * f.Speed * scale
-	f.Force = f.Force.Along(push.Along(dir, drag), q)
-	f.Torque = f.Torque.Along(pushTorque.Add(dragMoment.Cross(dir)), q)
-	h.damp(f, scale)
+	f.Force = f.Force.Along(force, rate*f.Speed)
+	f.Torque = f.Torque.Along(torque.Sub(f.Center.Cross(force)), rate*f.Speed).Along(h.leverage.Mul(f.Spin), rate)
+	f.Area, f.Leverage = f.Area+h.area*scale, f.Leverage.Along(h.leverage, scale)
 }
 
-var axes = [3]geom.Vec{{X: 1}, {Y: 1}, {Z: 1}}
+// axis adds to drag that of a pair of faces, which meet the flow at cosine c, and returns the
+// windward one's push along the axis.
+func (h *Hull) axis(drag *patch, face uint, c float64, k uint, t float64, r *regime) (push patch) {
+	front, back, pressure := &h.faces[face], &h.faces[face+1], r.tip*c*c
+	signed := pressure
+	if c < 0 {
+		front, back, c, signed = back, front, -c, -pressure
+	}
+	a, b := &front[k], &front[k+1]
+	push = patch{geom.Lerp(a.area, b.area, t), a.moment.Scale(1-t).Along(b.moment, t)}
+	tip, tail := geom.Lerp(r.side, r.tip, c)-pressure*c, geom.Lerp(r.side, r.tail, c)
+	a, b = &back[k], &back[k+1]
+	near, far := tail*(1-t), tail*t
+	drag.area += push.area*tip + a.area*near + b.area*far
+	drag.moment = drag.moment.Along(push.moment, tip).Along(a.moment, near).Along(b.moment, far)
+	return patch{push.area * signed, push.moment.Scale(signed)}
+}
 
-// damp opposes spin: each face that turning sweeps through the air is pushed back.
-func (h *Hull) damp(f *Flow, scale float64) {
-	x, y, z := h.spread[0].about(f.Center), h.spread[1].about(f.Center), h.spread[2].about(f.Center)
-	f.Area += (h.spread[0].area + h.spread[1].area + h.spread[2].area) * scale
-	leverage := geom.V(y.Z+z.Y, x.Z+z.X, x.Y+y.X).Scale(scale / 2)
-	f.Torque = f.Torque.Along(leverage.Mul(f.Spin), -0.5*f.Density*f.Speed)
-	f.Leverage = f.Leverage.Add(leverage)
+// thickness is viscosity, looking first where nearly all flight is.
+func thickness(flux float64) float64 {
+	if flux >= 1 {
+		return viscosity[4:].At(flux)
+	}
+	return viscosity.At(flux)
+}
+
+// centre works out the damping: each face that turning sweeps through the air is pushed back.
+func (h *Hull) centre(center geom.Vec) {
+	x, y, z := h.spread[0].about(center), h.spread[1].about(center), h.spread[2].about(center)
+	h.center, h.centred = center, true
+	h.area, h.leverage = h.spread[0].area+h.spread[1].area+h.spread[2].area, geom.V(y.Z+z.Y, x.Z+z.X, x.Y+y.X).Scale(0.5)
 }

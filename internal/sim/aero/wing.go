@@ -14,20 +14,21 @@ const (
 	DragArea = 15
 )
 
-const polarCells = 128
+const polarCells = 64
 
-// cell is a polar's coefficients at one angle, and how much they rise by the next.
-type cell struct{ lift, drag, liftRise, dragRise float64 }
+// cell is a polar's coefficients as straight lines in the sine, over one stretch of it. A wing that
+// moves towards its normal has a positive sine, and is pushed back.
+type cell struct{ lift, liftSlope, drag, dragSlope float64 }
 
 // band is a range of Mach numbers over which both of a polar's Mach factors are straight lines.
 type band struct{ from, to, lift, liftSlope, drag, dragSlope float64 }
 
 // Polar is a wing's lift and drag, by the sine of its angle of attack and by Mach number.
 type Polar struct {
-	cells [polarCells + 1]cell
-	bands []band  // by rising Mach number, covering them all
-	Slope float64 // of lift at small angles, per radian
-	Stall float64 // the sine at which lift peaks
+	cells [2*polarCells + 1]cell // for sines from −1 to 1
+	bands []band                 // by rising Mach number, covering them all
+	Slope float64                // of lift at small angles, per radian
+	Stall float64                // the sine at which lift peaks
 }
 
 // Curves are a part file's own curves for a wing. Any that it leaves out are the game's.
@@ -54,15 +55,18 @@ func (c *Curves) tabulate() *Polar {
 	p := &Polar{bands: bands(
 		sample(&c.LiftMach, Table{{0, 1}, {0.3, 0.5}, {1, 0.125}, {5, 0.0625}, {25, 0.05}}),
 		sample(&c.DragMach, Table{{0, 0.35}, {0.15, 0.125}, {0.9, 0.275}, {1.1, 0.75}, {1.4, 0.4}, {2, 0.3}, {5, 0.22}}))}
+	signed := func(sine float64) float64 { return -math.Copysign(lift.At(math.Abs(sine)), sine) }
 	peak := 0.0
 	for i := range p.cells {
-		sine, next := float64(i)/polarCells, float64(i+1)/polarCells
-		l, d := lift.At(sine), max(0, drag.At(sine))
-		if p.cells[i] = (cell{l, d, lift.At(next) - l, max(0, drag.At(next)) - d}); l > peak {
-			peak, p.Stall = l, sine
+		sine := float64(i)/polarCells - 1
+		next := sine + 1.0/polarCells
+		l, d := signed(sine), max(0, drag.At(math.Abs(sine)))
+		liftSlope, dragSlope := (signed(next)-l)*polarCells, (max(0, drag.At(math.Abs(next)))-d)*polarCells
+		if p.cells[i] = (cell{l - liftSlope*sine, liftSlope, d - dragSlope*sine, dragSlope}); -l > peak {
+			peak, p.Stall = -l, sine
 		}
 	}
-	p.Slope = max(0, p.cells[4].lift*polarCells/4)
+	p.Slope = max(0, lift.At(1.0/32)*32)
 	return p
 }
 
@@ -112,19 +116,20 @@ type Wing struct {
 	// Camber and Spoil add to the coefficients of lift and drag, as a flap does.
 	Camber, Spoil float64
 
-	band *band // the last one used, which nearly always serves again
+	band band // the last one used, which nearly always serves again, from Mach 0 and times the areas
 }
 
-func (w *Wing) tune(mach float64) *band {
+// tune makes sure that the wing's band covers a Mach number.
+func (w *Wing) tune(mach float64) {
 	if mach < w.band.from || mach >= w.band.to {
 		w.search(mach)
 	}
-	return w.band
 }
 
 func (w *Wing) search(mach float64) {
-	for i := range w.bands {
-		if w.band = &w.bands[i]; mach < w.band.to {
+	for _, b := range w.bands {
+		w.band = band{b.from, b.to, (b.lift - b.liftSlope*b.from) * w.Lift, b.liftSlope * w.Lift, (b.drag - b.dragSlope*b.from) * w.Drag, b.dragSlope * w.Drag}
+		if mach < b.to {
 			return
 		}
 	}
@@ -132,8 +137,8 @@ func (w *Wing) search(mach float64) {
 
 // Steepness is how fast the wing's lift grows with its angle, as an area per radian.
 func (w *Wing) Steepness(mach float64) float64 {
-	b := w.tune(mach)
-	return w.Lift * w.Slope * (b.lift + b.liftSlope*(mach-b.from))
+	w.tune(mach)
+	return w.Slope * (w.band.lift + w.band.liftSlope*mach)
 }
 
 // Stalling reports whether the wing is near or past its greatest lift in a flow.
@@ -145,6 +150,7 @@ func (w *Wing) Stalling(velocity geom.Vec) bool {
 type Wings struct {
 	List   []Wing
 	spread spread
+	sum    struct{ base, force, torque geom.Vec } // scratch
 }
 
 // Add includes a wing, and returns its index. Its Normal, Camber and Spoil may change later.
@@ -157,30 +163,33 @@ func (ws *Wings) Add(w Wing) int {
 
 // Load adds the wings' lift and drag to f.
 func (ws *Wings) Load(f *Flow) {
-	// Summing about the origin, in plain numbers, keeps the loop in registers.
-	spin, base := f.Spin, f.Velocity.Sub(f.Spin.Cross(f.Center))
-	var force, torque geom.Vec
+	for i := range ws.List {
+		ws.List[i].tune(f.Mach)
+	}
+	// Sums about the origin, and a loop with no call in it, keep the work in registers.
+	sum := &ws.sum
+	sum.base, sum.force, sum.torque = f.Velocity.Sub(f.Spin.Cross(f.Center)), geom.Vec{}, geom.Vec{}
 	for i := range ws.List {
 		w := &ws.List[i]
-		vx := base.X + spin.Y*w.At.Z - spin.Z*w.At.Y
-		vy := base.Y + spin.Z*w.At.X - spin.X*w.At.Z
-		vz := base.Z + spin.X*w.At.Y - spin.Y*w.At.X
-		speed2 := vx*vx + vy*vy + vz*vz + 1e-30
-		speed := math.Sqrt(speed2)
+		vx := sum.base.X + f.Spin.Y*w.At.Z - f.Spin.Z*w.At.Y
+		vy := sum.base.Y + f.Spin.Z*w.At.X - f.Spin.X*w.At.Z
+		vz := sum.base.Z + f.Spin.X*w.At.Y - f.Spin.Y*w.At.X
+		speed := math.Sqrt(vx*vx + vy*vy + vz*vz + 1e-30)
 		sine := (vx*w.Normal.X + vy*w.Normal.Y + vz*w.Normal.Z) / speed
-		x, sign := sine*polarCells, -1.0 // moving towards its normal, it is pushed back
-		if x < 0 {
-			x, sign = -x, 1
-		}
-		k := int(x)
-		c, t, b := &w.cells[min(uint(k), polarCells)], x-float64(k), w.tune(f.Mach)
-		lift := w.Lift * (b.lift + b.liftSlope*(f.Mach-b.from)) * (sign*(c.lift+c.liftRise*t) + w.Camber)
-		drag := w.Drag * (b.drag + b.dragSlope*(f.Mach-b.from)) * (c.drag + c.dragRise*t + w.Spoil)
-		along, across := (drag+lift*sine*w.Square)*speed, lift*speed2
-		px, py, pz := w.Normal.X*across-vx*along, w.Normal.Y*across-vy*along, w.Normal.Z*across-vz*along
-		force = geom.V(force.X+px, force.Y+py, force.Z+pz)
-		torque = geom.V(torque.X+w.At.Y*pz-w.At.Z*py, torque.Y+w.At.Z*px-w.At.X*pz, torque.Z+w.At.X*py-w.At.Y*px)
+		x := (sine + 1) * polarCells
+		c := &w.cells[min(uint(int(x)), 2*polarCells)]
+		across := (w.band.lift + w.band.liftSlope*f.Mach) * (c.lift + c.liftSlope*sine + w.Camber) * speed
+		along := (w.band.drag+w.band.dragSlope*f.Mach)*(c.drag+c.dragSlope*sine+w.Spoil)*speed + across*sine*w.Square
+		across *= speed
+		vx, vy, vz = w.Normal.X*across-vx*along, w.Normal.Y*across-vy*along, w.Normal.Z*across-vz*along
+		sum.force.X += vx
+		sum.force.Y += vy
+		sum.force.Z += vz
+		sum.torque.X += w.At.Y*vz - w.At.Z*vy
+		sum.torque.Y += w.At.Z*vx - w.At.X*vz
+		sum.torque.Z += w.At.X*vy - w.At.Y*vx
 	}
+	force, torque := sum.force, sum.torque
 	f.Force, f.Torque = f.Force.Along(force, f.Density/2), f.Torque.Along(torque.Sub(f.Center.Cross(force)), f.Density/2)
 
 	// Which axis a wing damps depends on its normal; counting all keeps the step on the safe side.

@@ -2,6 +2,7 @@ package module
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
@@ -27,8 +28,10 @@ type LiftingSurface struct {
 func newLiftingSurface() part.Module { return &LiftingSurface{Coefficient: 1.5, OwnDrag: true} }
 
 // OnLoad tabulates the curves.
-func (l *LiftingSurface) OnLoad(*cfg.Node) error {
-	l.polar = l.Polar()
+func (l *LiftingSurface) OnLoad(n *cfg.Node) error {
+	if l.polar == nil || slices.ContainsFunc(n.Nodes, func(c *cfg.Node) bool { return strings.HasSuffix(strings.ToLower(c.Name), "curve") }) {
+		l.polar = l.Polar()
+	}
 	return nil
 }
 
@@ -60,7 +63,7 @@ func (l *LiftingSurface) wings() []aero.Wing { return l.Part.Assembly.Wings.List
 
 // Arrows shows its lift and drag.
 func (l *LiftingSurface) Arrows() []part.Arrow {
-	own := aero.Wings{List: l.wings()}
+	own := aero.Wings{List: slices.Clone(l.wings())}
 	return l.Part.AirArrows(own.List[0].At, own.Load)
 }
 
@@ -80,6 +83,12 @@ type ControlSurface struct {
 
 	moving        *aero.Wing
 	normal, ahead geom.Vec // at rest
+	// What follows from where it lies, worked out again when the centre of mass or a setting changes.
+	center      geom.Vec
+	mixed       bool
+	ways        geom.Vec // ±1 for each axis that it serves, else 0
+	lever, arms geom.Vec // torque per unit of force about those axes, without and with its sign
+	reach       float64  // rad at full stick
 }
 
 // greatestDeflection is well past the stall, where more would only give less, in radians.
@@ -97,7 +106,7 @@ func (c *ControlSurface) OnLayout() {
 		c.lay(1)
 	}
 	moving := &c.wings()[c.last-c.first]
-	c.moving, c.normal, c.ahead = nil, moving.Normal, geom.V(1, 0, 0).Across(moving.Normal).Unit()
+	c.mixed, c.normal, c.ahead = false, moving.Normal, geom.V(1, 0, 0).Across(moving.Normal).Unit()
 	c.turn(moving)
 }
 
@@ -110,34 +119,44 @@ func (c *ControlSurface) turn(w *aero.Wing) {
 	w.Normal = c.normal.Scale((1-t*t)*k).Along(c.ahead, -2*t*k)
 }
 
+// OnChange has the axes worked out again.
+func (c *ControlSurface) OnChange(string) { c.mixed = false }
+
+// mix has it serve each axis that gets a fair share of its torque.
+func (c *ControlSurface) mix() {
+	a := c.Part.Assembly
+	c.moving, c.center, c.mixed = &a.Wings.List[c.last], a.Mass.Center, true
+	arm := c.moving.At.Sub(c.center).Cross(c.normal)
+	least := 0.04 * arm.Dot(arm)
+	way := func(arm float64, ignored bool) float64 {
+		if ignored || arm*arm <= least {
+			return 0
+		}
+		return math.Copysign(1, arm)
+	}
+	c.ways = geom.V(way(arm.X, c.IgnoreRoll), way(arm.Y, c.IgnorePitch), way(arm.Z, c.IgnoreYaw))
+	c.reach = geom.Clamp(c.Range*c.Limit*0.01, -greatestDeflection, greatestDeflection)
+	c.lever, c.arms = arm.Mul(c.ways).Scale(math.Abs(c.reach)), arm.Mul(c.ways.Abs())
+}
+
 // Update follows the stick.
 func (c *ControlSurface) Update(dt float64) {
 	a := c.Part.Assembly
-	if c.moving == nil { // the list has stopped growing by now
-		c.moving = &a.Wings.List[c.last]
+	if !c.mixed || c.center != a.Mass.Center {
+		c.mix()
+	}
+	if c.Stuck {
+		return
 	}
 	f := &a.Flight
-	arm := c.moving.At.Sub(a.Mass.Center).Cross(c.normal)
-	strength := f.DynamicPressure() * c.moving.Steepness(f.Mach)
-	if !c.Stuck {
-		// It serves each axis that gets a fair share of its torque.
-		least := 0.04 * arm.Dot(arm)
-		way := func(arm float64, ignored bool) float64 {
-			if ignored || arm*arm <= least {
-				return 0
-			}
-			return math.Copysign(1, arm)
-		}
-		ways := geom.V(way(arm.X, c.IgnoreRoll), way(arm.Y, c.IgnorePitch), way(arm.Z, c.IgnoreYaw))
-		reach := geom.Clamp(c.Range*c.Limit*0.01, -greatestDeflection, greatestDeflection)
-		want := reach * geom.Clamp(ways.Dot(f.Input.Turn)+ways.Y*f.Input.Trim, -1, 1)
-		if want != c.Deflection {
-			c.Deflection = geom.Clamp(want, c.Deflection-c.Speed*dt, c.Deflection+c.Speed*dt)
-			c.turn(c.moving)
-		}
-		f.Authority = f.Authority.Along(arm.Mul(ways), strength*math.Abs(reach))
-		f.Steered = f.Steered.Along(arm.Mul(ways.Abs()), strength*(c.Deflection-reach*ways.Y*f.Input.Trim))
+	trim := c.ways.Y * f.Input.Trim
+	if want := c.reach * geom.Clamp(c.ways.Dot(f.Input.Turn)+trim, -1, 1); want != c.Deflection {
+		c.Deflection = geom.Clamp(want, c.Deflection-c.Speed*dt, c.Deflection+c.Speed*dt)
+		c.turn(c.moving)
 	}
+	strength := f.DynamicPressure * c.moving.Steepness(f.Mach)
+	f.Authority = f.Authority.Along(c.lever, strength)
+	f.Steered = f.Steered.Along(c.arms, strength*(c.Deflection-c.reach*trim))
 }
 
 // Fault implements part.Faulty.

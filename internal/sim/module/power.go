@@ -2,6 +2,7 @@ package module
 
 import (
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
@@ -72,7 +73,7 @@ type Alternator struct {
 // worker is an engine that knows how hard it worked in the last tick, from 0 to 1.
 type worker interface{ load() float64 }
 
-func (e *Engine) load() float64 { return min(1, e.Flow/max(e.maxFlow, 1e-12)) }
+func (e *Engine) load() float64 { return geom.Clamp(e.Flow/(e.maxFlow+1e-300), 0, 1) }
 func (r *Rocket) load() float64 { return r.Power }
 
 func newAlternator() part.Module { return new(Alternator) }
@@ -94,7 +95,9 @@ func (a *Alternator) OnStart(part.StartState) {
 func (a *Alternator) FixedUpdate(dt float64) {
 	a.Output = 0
 	for _, e := range a.engines {
-		a.Output = max(a.Output, e.load())
+		if load := e.load(); load > a.Output {
+			a.Output = load
+		}
 	}
 	a.Outputs.give(a.Output * dt)
 }

@@ -79,7 +79,7 @@ func (s *SolarPanel) FixedUpdate(dt float64) {
 	if s.Flow = 0; s.State != extended || f.Place == nil {
 		return
 	}
-	if s.Breakable && s.Animation != "" && f.DynamicPressure() > s.Strength {
+	if s.Breakable && s.Animation != "" && f.DynamicPressure > s.Strength {
 		s.enter(broken)
 		s.Logf("The airflow broke %s", s.Part.Def.Title)
 		return

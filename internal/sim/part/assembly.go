@@ -178,10 +178,11 @@ func (a *Assembly) Update(dt float64) {
 	for _, p := range a.powered {
 		p.Thrust = 0
 	}
-	for i := range a.hooks {
-		if h := &a.hooks[i]; h.active == nil || *h.active {
-			h.run(dt)
-		}
+	for _, m := range a.updaters {
+		m.Update(dt)
+	}
+	for _, m := range a.steppers {
+		m.FixedUpdate(dt)
 	}
 	for _, l := range a.leaks {
 		l.tap.Request(l.tank.Leak * dt)

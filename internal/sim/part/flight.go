@@ -11,14 +11,16 @@ import (
 type Flight struct {
 	// Input is the controls after SAS. While the assembly is not controllable, the sticks are
 	// centred and the throttle stays where it was.
-	Input       control.Controls
-	Air         body.Air
-	Oxygen      bool
-	Airspeed    geom.Vec // m/s
-	Mach        float64
-	Landed      bool
-	GroundSpeed float64 // m/s; kept only while Landed
-	Place       Place   // nil unless the assembly is a vessel
+	Input           control.Controls
+	Air             body.Air
+	Oxygen          bool
+	Airspeed        geom.Vec // m/s
+	Speed           float64  // its length
+	DynamicPressure float64  // Pa
+	Mach            float64
+	Landed          bool
+	GroundSpeed     float64 // m/s; kept only while Landed
+	Place           Place   // nil unless the assembly is a vessel
 	// Estimating asks engines for their settled thrust, with massless propellants free.
 	Estimating bool
 
@@ -43,9 +45,6 @@ type Place interface {
 	// RadarAltitude is the height above the ground, in m.
 	RadarAltitude() float64
 }
-
-// DynamicPressure is in Pa.
-func (f *Flight) DynamicPressure() float64 { return 0.5 * f.Air.Density * f.Airspeed.Dot(f.Airspeed) }
 
 // AddForce pushes the assembly for this tick. Both vectors are in its frame.
 func (p *Part) AddForce(force, at geom.Vec) {

@@ -24,7 +24,8 @@ type layout struct {
 	Anchored   bool    // it holds a launch clamp
 	Radius     float64 // of a ball round the origin that holds every part, in m
 
-	hooks      []hook
+	updaters   []updater
+	steppers   []stepper
 	systems    []any
 	commanders []Commander
 	powered    []*Part // those with engines
@@ -40,11 +41,19 @@ type layout struct {
 	nextDrops  bool // the next stage drops a part
 }
 
-// hook is one per-tick call. If active is set, it runs only while that is true.
-type hook struct {
-	run    func(dt float64)
-	active *bool
+// whenActive runs a module's On… hook in place of the plain one, while its part is active.
+type whenActive struct {
+	part *Part
+	run  func(dt float64)
 }
+
+func (w *whenActive) Update(dt float64) {
+	if w.part.Active {
+		w.run(dt)
+	}
+}
+
+func (w *whenActive) FixedUpdate(dt float64) { w.Update(dt) }
 
 func (a *Assembly) arrange() {
 	a.layout = layout{SASLevel: -1, tanks: map[*resource.Def][]*resource.Tank{}}
@@ -76,7 +85,7 @@ func (a *Assembly) arrange() {
 	}
 	for _, s := range a.systems {
 		if h, ok := s.(stepper); ok {
-			a.hooks = append(a.hooks, hook{run: h.FixedUpdate})
+			a.steppers = append(a.steppers, h)
 		}
 	}
 }
@@ -96,24 +105,22 @@ func System[T any](a *Assembly) *T {
 }
 
 func (a *Assembly) listHooks() {
-	var second []hook
 	for _, p := range a.Parts {
 		for _, m := range roles[Module](p) {
 			if h, ok := m.(updater); ok {
-				a.hooks = append(a.hooks, hook{run: h.Update})
+				a.updaters = append(a.updaters, h)
 			}
 			if h, ok := m.(activeUpdater); ok {
-				a.hooks = append(a.hooks, hook{h.OnUpdate, &p.Active})
+				a.updaters = append(a.updaters, &whenActive{p, h.OnUpdate})
 			}
 			if h, ok := m.(stepper); ok {
-				second = append(second, hook{run: h.FixedUpdate})
+				a.steppers = append(a.steppers, h)
 			}
 			if h, ok := m.(activeStepper); ok {
-				second = append(second, hook{h.OnFixedUpdate, &p.Active})
+				a.steppers = append(a.steppers, &whenActive{p, h.OnFixedUpdate})
 			}
 		}
 	}
-	a.hooks = append(a.hooks, second...)
 }
 
 // sumHull adds up the parts' drag cubes, less the area that stack joints hide.

@@ -87,11 +87,12 @@ func (b *Base) load(n *cfg.Node) error {
 func (b *Base) loadAttributes(n *cfg.Node) error {
 	for _, c := range n.Nodes {
 		var target any
-		if c.Name == "EVENT" && b.Event(c.Get("name")) != nil {
-			target = &b.Event(c.Get("name")).EventAttributes
-		} else if c.Name == "FIELD" && b.Field(c.Get("name")) != nil {
-			target = &b.Field(c.Get("name")).FieldAttributes
-		} else {
+		switch name := c.Get("name"); {
+		case c.Name == "EVENT" && b.Event(name) != nil:
+			target = &b.Event(name).EventAttributes
+		case c.Name == "FIELD" && b.Field(name) != nil:
+			target = &b.Field(name).FieldAttributes
+		default:
 			continue
 		}
 		if err := cfg.Unmarshal(c, target); err != nil {

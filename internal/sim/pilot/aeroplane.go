@@ -32,7 +32,7 @@ type attitude struct {
 
 func (t *attitude) read(s *Sense) {
 	f := &s.Assembly.Flight
-	t.Sense, t.speed, t.down = s, max(f.Airspeed.Len(), 1), s.Attitude.Unrotate(s.Up.Neg())
+	t.Sense, t.speed, t.down = s, geom.Clamp(f.Speed, 1, math.MaxFloat64), s.Attitude.Unrotate(s.Up.Neg())
 	t.flow, t.climb, t.gravity = f.Airspeed.Scale(1/t.speed), s.Vel.Dot(s.Up), s.Body.Mu/s.Pos.Dot(s.Pos)
 	// Equivalent airspeed, and the first term of the correction for compression.
 	t.indicated = t.speed * math.Sqrt(f.Air.Density*(1/body.StandardDensity)) * (1 + f.Mach*f.Mach*(1-f.Air.Pressure*(1.0/body.StandardPressure))/8)

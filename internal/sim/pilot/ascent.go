@@ -109,7 +109,7 @@ func (a *Ascent) survey(g *guide, s *Sense) {
 	g.Sense, g.conic, g.target = s, orbit.Through(s.State, s.Body.Mu), a.Altitude
 	g.forward, g.climb = a.Plane.Cross(s.Up).Unit(), s.Vel.Dot(s.Up)
 	g.sag = (s.Body.Mu/r - s.Vel.Dot(s.Vel) + g.climb*g.climb) / r
-	g.apoapsis, g.pressure = g.conic.Apoapsis()-s.Body.Radius, s.Assembly.Flight.DynamicPressure()
+	g.apoapsis, g.pressure = g.conic.Apoapsis()-s.Body.Radius, s.Assembly.Flight.DynamicPressure
 	if g.target == 0 {
 		g.target = max(airlessTarget, s.Body.AirDepth()*8/7)
 	}

@@ -134,6 +134,9 @@ func (t *Tap) store(supply float64) (put float64) {
 		for _, p := range t.tiers[i] {
 			room += p.capacity - p.total
 		}
+		if room == 0 {
+			continue
+		}
 		if left := supply - put; left < room {
 			for _, p := range t.tiers[i] {
 				p.total = min(p.capacity, p.total+left*((p.capacity-p.total)/room))
