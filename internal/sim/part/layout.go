@@ -1,12 +1,7 @@
 package part
 
 import (
-	"math"
-	"slices"
-	"strings"
-
 	"github.com/gantry-sim/gantry/internal/sim/aero"
-	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/resource"
 )
 
@@ -121,100 +116,4 @@ func (a *Assembly) listHooks() {
 			}
 		}
 	}
-}
-
-// sumHull adds up the parts' drag cubes, less the area that stack joints hide.
-func (a *Assembly) sumHull() {
-	whole := make([][6]aero.Face, len(a.Parts))
-	for i, p := range a.Parts {
-		if whole[i] = p.Shape.faces(); len(p.Def.Cubes) > 0 {
-			whole[i] = p.Def.Cubes[0].Faces
-		}
-	}
-	open := slices.Clone(whole)
-	for i, p := range a.Parts {
-		if p.Parent == nil || p.Node == "" {
-			continue
-		}
-		_, outward := p.Joint()
-		k, mine, theirs := p.Parent.index, aero.FaceToward(p.Rot.Unrotate(outward.Neg())), aero.FaceToward(p.Parent.Rot.Unrotate(outward))
-		hidden := min(whole[i][mine].Area, whole[k][theirs].Area)
-		open[i][mine].Area = max(0, open[i][mine].Area-hidden)
-		open[k][theirs].Area = max(0, open[k][theirs].Area-hidden)
-	}
-	a.layHeat(open)
-	for i, p := range a.Parts {
-		if !strings.EqualFold(p.Def.DragModel, "none") {
-			a.Hull.Add(&open[i], p.Rot, p.Point(p.Shape.Center.Add(p.Def.DragOffset)))
-		}
-	}
-}
-
-// Joint returns where p meets its parent, and the direction from the parent's side to p's.
-func (p *Part) Joint() (at, outward geom.Vec) {
-	apart := p.Point(p.Shape.Center).Sub(p.Parent.Point(p.Parent.Shape.Center))
-	if p.Node == "" {
-		at, outward = p.Point(p.Def.Surface.Pos), apart.Across(p.Parent.Direction(geom.V(1, 0, 0)))
-	} else if n := FindNode(p.Parent.AttachNodes(), p.ParentNode); n != nil && n.Placed() {
-		at, outward = p.Parent.Point(n.Pos), p.Parent.Direction(n.Dir)
-		// Old parts have nodes that point inward, which the game once ignored.
-		outward = outward.Scale(math.Copysign(1, outward.Dot(apart)))
-	} else {
-		at, outward = p.Pos, apart
-	}
-	if outward.Len() < 1e-6 {
-		return at, p.Parent.Direction(geom.V(math.Copysign(1, apart.X), 0, 0))
-	}
-	return at, outward.Unit()
-}
-
-// Replumb has the flow network made again before it is next used. Call it after changing a tank,
-// a priority or crossfeed.
-func (a *Assembly) Replumb() { a.stale = true }
-
-// Rearrange has the whole layout made again before the next tick. Call it after enabling or
-// disabling a module.
-func (a *Assembly) Rearrange() { a.outdated = true }
-
-// Refresh does now what Replumb or Rearrange asked for.
-func (a *Assembly) Refresh() {
-	if a.outdated {
-		a.arrange()
-	} else if a.stale {
-		a.weigh()
-		a.plumb()
-	}
-}
-
-// stagePriority is the flow priority that a part gains for each stage earlier that it is dropped.
-const stagePriority = 10
-
-func (a *Assembly) plumb() {
-	a.planStages()
-	nodes := make([]resource.Node, len(a.Parts))
-	var joints, lines []resource.Link
-	a.leaks = nil
-	for i, p := range a.Parts {
-		nodes[i] = resource.Node{
-			Tanks: p.Tanks, Taps: a.withLeaks(p), Crossfeed: p.Def.Crossfeed,
-			Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves,
-		}
-		for _, v := range roles[Valve](p) {
-			nodes[i].Crossfeed = v.Crossfeed()
-		}
-		if p.Parent == nil {
-			continue
-		}
-		if !p.seals(p.Node) && !p.Parent.seals(p.ParentNode) {
-			joints = append(joints, resource.Link{From: p.Parent.index, To: i})
-		}
-		if p.Target != nil && roles[Conduit](p) != nil {
-			lines = append(lines, resource.Link{From: p.Parent.index, To: p.Target.index})
-		}
-	}
-	a.network, a.stale = resource.NewNetwork(nodes, joints, lines), false
-}
-
-func (p *Part) seals(node string) bool {
-	return p.Def.NoCrossfeedKey != "" && strings.Contains(node, p.Def.NoCrossfeedKey)
 }
