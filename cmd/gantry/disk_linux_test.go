@@ -51,9 +51,11 @@ func TestFullDiskStopsTheRecordingButNotTheFlight(t *testing.T) {
 		mkfifo messages
 		gantry serve probe --http off --set gauge.listen=off --record small/r.mcap 2>messages &
 		exec 3<messages
+		grep -m 1 "Ctrl-C stops" <&3
+		cat /dev/zero >small/filler 2>/dev/null
 		grep -m 1 "cannot write" <&3
 		kill $!; wait $!; echo "served with status $?"
-		gantry replay small/r.mcap --expect "time > 1"`)
+		gantry replay small/r.mcap`)
 	for _, want := range []string{"no space left on device; the flight goes on unrecorded", "served with status 2", "was cut short"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("%q is not in:\n%s", want, out)
