@@ -74,6 +74,13 @@ func TestHoldsFollowTheirTargets(t *testing.T) {
 	})
 }
 
+func TestAirStartIsReady(t *testing.T) {
+	r := place(t, "", cruising, "gull")
+	r.is("vessel.gearPosition", "0")
+	r.is("warning.engine", "false")
+	r.near("pilot.altitude", 1500, 1e-9)
+}
+
 func TestTrimmedFlightHolds(t *testing.T) {
 	r := steady(t, "")
 	r.set("control.pilot=none") // it leaves the aeroplane in trim

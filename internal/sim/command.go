@@ -109,9 +109,7 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 	if err := needsControl(v, signal.Value{}); err != nil {
 		return err
 	}
-	v.Targets = pilot.Targets{Altitude: v.Altitude, Speed: v.indicated()}
-	heading, _, _ := v.euler()
-	v.Targets.Heading = heading / geom.Degree
+	v.captureTargets()
 	if settings != nil {
 		if unknown := cfg.UnknownKeys(settings, p); len(unknown) > 0 {
 			return cfg.Errorf(unknown[0].Pos, "%s", unknown[0].Msg)
@@ -122,6 +120,11 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 	}
 	v.pilot, v.PilotName, v.Controls.Turn, v.Controls.Shift = p, name, geom.Vec{}, geom.Vec{}
 	return nil
+}
+
+func (v *Vessel) captureTargets() {
+	heading, _, _ := v.euler()
+	v.Targets = pilot.Targets{Heading: heading / geom.Degree, Altitude: v.Altitude, Speed: v.indicated()}
 }
 
 // takeOver dismisses the autopilot. The stick centres and the throttle stays where it is.

@@ -99,8 +99,12 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	v.Flight.Input = v.Controls
 	w.enter(v)
 	v.brief(0)
+	v.captureTargets()
 	if err := v.preset(s.Controls); err != nil {
 		return nil, err
+	}
+	if !v.Landed {
+		v.Finish()
 	}
 	if s.Pilot == "" {
 		return v, nil

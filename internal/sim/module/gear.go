@@ -91,6 +91,14 @@ func (g *Gear) Update(dt float64) {
 	g.apply()
 }
 
+// OnFinish folds or lowers it at once.
+func (g *Gear) OnFinish() {
+	if d := g.deployment; d != nil {
+		d.move(d.Time)
+	}
+	g.apply()
+}
+
 func (g *Gear) position() float64 {
 	switch {
 	case g.deployment != nil:

@@ -161,6 +161,13 @@ func (a *Assembly) start(state StartState) {
 	a.arrange()
 }
 
+// Finish completes slow moves at once, so that a vessel that starts in flight has its gear as asked.
+func (a *Assembly) Finish() {
+	for _, m := range roles[finisher](a.Parts...) {
+		m.OnFinish()
+	}
+}
+
 // Controllable reports whether any command module is working.
 func (a *Assembly) Controllable() bool {
 	for _, c := range a.commanders {

@@ -37,6 +37,7 @@ type (
 	activeStepper  interface{ OnFixedUpdate(dt float64) }
 	saver          interface{ OnSave(*cfg.Node) }
 	destroyer      interface{ OnDestroy() }
+	finisher       interface{ OnFinish() }             // complete at once any slow move that the starting controls began
 	changeListener interface{ OnChange(field string) } // a command set one of its fields
 )
 
