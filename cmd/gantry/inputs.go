@@ -48,20 +48,13 @@ func (in *inputs) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&in.sets, "set", nil, "change a setting: `KEY=VALUE` (may repeat)")
 }
 
-func (in *inputs) loadSettings() (err error) {
+// load reads the settings and the catalogue.
+func (in *inputs) load() (err error) {
 	if in.settings, err = settings.Load(keys, in.config, in.sets); err != nil {
 		return err
 	}
 	for _, notice := range in.settings.Notices() {
 		tell("%s", notice)
-	}
-	return nil
-}
-
-// load reads the settings and the catalogue.
-func (in *inputs) load() (err error) {
-	if err := in.loadSettings(); err != nil {
-		return err
 	}
 	var dirs []string
 	for _, e := range in.settings.Entries(keyGamedata) {

@@ -70,7 +70,7 @@ func given(flags *pflag.FlagSet) (name string) {
 }
 
 func (r *replay) run(ctx context.Context, path string) error {
-	if err := r.loadSettings(); err != nil {
+	if err := r.load(); err != nil {
 		return err
 	}
 	bar := newProgress("checked", 0)
