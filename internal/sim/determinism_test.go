@@ -133,3 +133,15 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestWorldThatBecameAnotherObeysAsBefore(t *testing.T) {
+	kept, replaced := steady(t, ""), place(t, "", "", "heron")
+	replaced.Become(kept.reloaded().World)
+	for _, r := range []rig{kept, replaced} {
+		r.set("wind.speed=20", "fault.leak")
+		r.run(5)
+	}
+	replaced.is("wind.speed", "20")
+	replaced.near("flight.ias", kept.num("flight.ias"), 0)
+	replaced.near("vessel.mass", kept.num("vessel.mass"), 0)
+}

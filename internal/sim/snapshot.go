@@ -20,7 +20,7 @@ func (w *World) Snapshot() (*cfg.Node, error) {
 		n.Add("active", w.active.ID)
 	}
 	n.Nodes = append(n.Nodes, w.System.Config)
-	err := errors.Join(cfg.Marshal(n, &w.clock), cfg.Marshal(n.AddNode("WIND"), &w.wind), w.Library.Save(n))
+	err := errors.Join(cfg.Marshal(n, &w.clock), cfg.Marshal(n.AddNode("WIND"), w.wind), w.Library.Save(n))
 	defs := map[string]*part.Def{}
 	for _, p := range w.parts {
 		defs[p.Def.Name] = p.Def
@@ -60,7 +60,7 @@ func Restore(n *cfg.Node, types part.Types) (*World, error) {
 		return nil, err
 	}
 	w := NewWorld(system, part.NewLibrary(types), DefaultRate)
-	if err := errors.Join(cfg.Unmarshal(n, &w.clock), unmarshalChild(n, "LOG", &w.journal), unmarshalChild(n, "WIND", &w.wind)); err != nil {
+	if err := errors.Join(cfg.Unmarshal(n, &w.clock), unmarshalChild(n, "LOG", &w.journal), unmarshalChild(n, "WIND", w.wind)); err != nil {
 		return nil, err
 	}
 	w.wind.Update()
@@ -88,7 +88,7 @@ func Restore(n *cfg.Node, types part.Types) (*World, error) {
 
 func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error) {
 	v := &Vessel{}
-	v.Wind = &w.wind
+	v.Wind = w.wind
 	if err := errors.Join(cfg.Unmarshal(n, &v.vesselState), cfg.Unmarshal(n, &v.Kinematics)); err != nil {
 		return err
 	}

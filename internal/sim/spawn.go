@@ -63,7 +63,7 @@ func (w *World) Spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 
 func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	v := &Vessel{}
-	v.Wind, v.Aircraft = &w.wind, craft.Hangar
+	v.Wind, v.Aircraft = w.wind, craft.Hangar
 	if v.ID = cmp.Or(s.ID, fmt.Sprint("vessel", len(w.Vessels)+1)); !ValidID.MatchString(v.ID) || v.ID == Active {
 		return nil, fmt.Errorf("the id %q must be up to 64 letters, digits, _ or -, and not %q", v.ID, Active)
 	}

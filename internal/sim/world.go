@@ -50,8 +50,8 @@ type World struct {
 	byID    map[string]*Vessel
 	parts   map[string]*part.Part // ids are unique in a world, so that docking need rename nothing
 	journal journal
-	wind    body.Wind
-	berths  []berth // scratch
+	wind    *body.Wind // shared with the vessels
+	berths  []berth    // scratch
 }
 
 // Witness hears of everything that changes a world, other than plain ticks. A snapshot and these
@@ -75,7 +75,7 @@ type clock struct {
 // NewWorld returns a world with no vessels, at time 0.
 func NewWorld(system *body.System, lib *part.Library, rate float64) *World {
 	w := &World{
-		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1,
+		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1, wind: new(body.Wind),
 		clock: clock{Rate: rate, Warp: 1}, byID: map[string]*Vessel{}, parts: map[string]*part.Part{},
 	}
 	w.wind.Update()
@@ -84,7 +84,7 @@ func NewWorld(system *body.System, lib *part.Library, rate float64) *World {
 
 // SetWind changes the wind of every atmosphere.
 func (w *World) SetWind(wind body.Wind) {
-	w.wind = wind
+	*w.wind = wind
 	w.wind.Update()
 	for _, v := range w.Vessels {
 		v.Sense()

@@ -38,6 +38,9 @@ func loadTanks(tanks []resource.Tank, n *cfg.Node, lib *Library) ([]resource.Tan
 		if spec.Max >= 0 {
 			t.Max = spec.Max
 		}
+		if t.Max < resource.Trace { // too small to divide by
+			t.Max = 0
+		}
 		if spec.Amount >= 0 {
 			t.Amount = spec.Amount
 		}
