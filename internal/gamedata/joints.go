@@ -52,6 +52,9 @@ func OnNode(mine, theirs *part.AttachNode, twist float64) geom.Pose {
 // PlacedNode finds a node whose position is known.
 func PlacedNode(p *part.Placement, id string) (*part.AttachNode, error) {
 	n := part.FindNode(p.AttachNodes(), id)
+	if id == "" && len(p.AttachNodes()) == 0 {
+		return nil, fmt.Errorf("%s has no stack nodes; attach it with `at = surface`", p.Def.Name)
+	}
 	if n == nil {
 		ids := []string{onSurface}
 		for _, n := range p.AttachNodes() {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,7 +26,9 @@ func WriteFlight(out io.Writer, w *sim.World, signals []*sim.Signal) error {
 		}
 		value := s.Read(v)
 		text := value.String()
-		if value.Kind == signal.Number {
+		if value.Kind == signal.Number && math.IsInf(value.Num, 0) {
+			text = "none"
+		} else if value.Kind == signal.Number {
 			text = strings.TrimSpace(figure(value.Num, 3) + " " + s.Unit)
 		}
 		t.row("  "+s.Name, text)

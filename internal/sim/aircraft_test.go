@@ -331,3 +331,31 @@ func TestMultiModeEngineSwitchesWhenTheAirEnds(t *testing.T) {
 		t.Error("the switch was not logged")
 	}
 }
+
+// A fin on top rolls the aeroplane a little, so by default it follows the roll stick as well.
+func TestAutopilotCopesWithARudderThatServesRoll(t *testing.T) {
+	r := steady(t, "")
+	r.set("part.rudder.ModuleControlSurface.ignoreRoll=false", "pilot.speed=110", "pilot.heading=120")
+	r.run(120)
+	r.near("flight.heading", 120, 1e-3)
+	r.near("flight.altitude", 1500, 1e-3)
+}
+
+func TestWingCurveBulgesBetweenEqualKeys(t *testing.T) {
+	r := place(t, "tickRate = 1000", "altitude = 500; pitch = 30; velocity = 0, 60, 0", "PART { part = plank }", `PART { name = plank; mass = 100; dragModelType = none
+		MODULE { name = ModuleLiftingSurface; deflectionLiftCoeff = 1; useInternalDragModel = False
+			liftCurve { key = 0 0 4 4; key = 1 0 -4 -4 } liftMachCurve { key = 0 1 } }
+		MODULE { name = ModuleLiftingSurface; deflectionLiftCoeff = 9; liftingSurfaceCurve = CapsuleBottom } }`)
+	want := r.num("flight.dynamicPressure") * 36 // 4x(1 − x) at a sine of ½, and nothing from the blunt body's curves
+	r.run(0.001)
+	near(t, "lift", -r.v().Felt.Z*1e5, want, 2e-3)
+}
+
+func TestFailedTakeOffIsAborted(t *testing.T) {
+	r := place(t, "", "pilot = circuit", "gull")
+	r.run(8)
+	r.set("fault.engine")
+	r.until(60, func() bool { return r.v().PilotName == "" })
+	r.is("pilot.phase", "take-off aborted")
+	r.near("flight.surfaceSpeed", 0, 0.02)
+}

@@ -117,6 +117,11 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 		if err := cfg.Unmarshal(settings, p); err != nil {
 			return err
 		}
+		if c, ok := p.(pilot.Choosy); ok {
+			if err := c.Suits(v.Body); err != nil {
+				return cfg.Errorf(settings.Pos, "%v", err)
+			}
+		}
 	}
 	v.pilot, v.PilotName, v.Controls.Turn, v.Controls.Shift = p, name, geom.Vec{}, geom.Vec{}
 	return nil

@@ -20,12 +20,13 @@ func TestAscentReachesOrbit(t *testing.T) {
 		altitude     float64
 	}{
 		"heron": {"heron", "", 80000}, "asparagus": {"albatross", "", 80000}, "from the Mun": {"plover", "body = Mun", 20000},
-		"from Duna": {"plover", "body = Duna", 57143}, "high and polar": {"heron", "PILOT { altitude = 150000; heading = 0 }", 150000},
+		"from Gilly": {"plover", "body = Gilly", 20000},
+		"from Duna":  {"plover", "body = Duna", 57143}, "high and polar": {"heron", "PILOT { altitude = 150000; heading = 0 }", 150000},
 	} {
 		t.Run(name, func(t *testing.T) {
 			atRates(t, func(t *testing.T, rate string) {
 				r := place(t, rate, "pilot = ascent;"+c.start, c.craft)
-				r.until(1200, func() bool { return r.v().PilotName == "" })
+				r.until(4000, func() bool { return r.v().PilotName == "" })
 				r.is("pilot.phase", "done")
 				r.run(6000)
 				r.is("vessel.situation", "orbiting")

@@ -20,8 +20,29 @@ type berth struct {
 // longestReach bounds a port's range, in m.
 const longestReach = 10
 
-// dock joins vessels whose ports have met. A sweep along one axis keeps it from trying every pair.
+// dock joins two vessels whose ports have met. Any other pair meets in the next tick.
 func (w *World) dock() {
+	host, guest := w.findPorts(longestReach, (*berth).captures)
+	if host == nil {
+		return
+	}
+	if guest.vessel == w.active || host.vessel != w.active && guest.order < host.order {
+		host, guest = guest, host
+	}
+	w.join(host, guest)
+}
+
+// nearbyPort is the distance, in m, within which two ports might meet during the longest leap.
+const nearbyPort = 50
+
+func (w *World) portsAreNear() bool {
+	found, _ := w.findPorts(nearbyPort, func(a, b *berth) bool { return a.at.Sub(b.at).Len() < nearbyPort })
+	return found != nil
+}
+
+// findPorts returns free ports of two vessels at one body that pass a test, or nils. A sweep along one
+// axis keeps it from trying pairs that are more than reach apart.
+func (w *World) findPorts(reach float64, test func(a, b *berth) bool) (a, b *berth) {
 	w.berths = w.berths[:0]
 	for _, v := range w.Vessels {
 		for _, port := range v.Ports {
@@ -33,29 +54,21 @@ func (w *World) dock() {
 			}
 		}
 	}
-	if len(w.berths) < 2 {
-		return
-	}
 	slices.SortFunc(w.berths, func(a, b berth) int { return cmp.Or(cmp.Compare(a.at.X, b.at.X), a.order-b.order) })
 	for i := range w.berths {
-		for k := i + 1; k < len(w.berths) && w.berths[k].at.X-w.berths[i].at.X < longestReach; k++ {
-			host, guest := &w.berths[i], &w.berths[k]
-			if !host.captures(guest) {
-				continue
+		for k := i + 1; k < len(w.berths) && w.berths[k].at.X-w.berths[i].at.X < reach; k++ {
+			if a, b = &w.berths[i], &w.berths[k]; a.vessel != b.vessel && a.vessel.Body == b.vessel.Body && test(a, b) {
+				return a, b
 			}
-			if guest.vessel == w.active || host.vessel != w.active && guest.order < host.order {
-				host, guest = guest, host
-			}
-			w.join(host, guest)
-			return // the list is now out of date; any other pair meets in the next tick
 		}
 	}
+	return nil, nil
 }
 
 // captures reports whether two ports are close, face to face and closing gently. Ports that have
 // just parted are moving apart, so they do not catch again.
 func (b *berth) captures(other *berth) bool {
-	if b.vessel == other.vessel || b.vessel.Body != other.vessel.Body || len(b.vessel.Parts)+len(other.vessel.Parts) > part.MaxParts {
+	if len(b.vessel.Parts)+len(other.vessel.Parts) > part.MaxParts {
 		return false
 	}
 	closing := b.vel.Sub(other.vel)

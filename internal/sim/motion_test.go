@@ -256,7 +256,7 @@ func TestWarpChangesNoOrbitAndMissesNoAir(t *testing.T) {
 func TestRunawayVesselIsTakenOut(t *testing.T) {
 	r := launch(t, "VESSEL { id = bad; craft = rig; altitude = 1e6 } VESSEL { id = good; craft = wren; altitude = 1e6 }",
 		"CRAFT { name = rig; PART { part = mad; stage = 0 } }",
-		"PART { name = mad; mass = 0; MODULE { name = ModuleCommand } MODULE { name = ModuleEngineRocketLiquid; thrustMax = 1e9 } }")
+		"PART { name = mad; mass = 0; MODULE { name = ModuleCommand } MODULE { name = ModuleEngineRocketLiquid; thrustMax = 1e9; PROPELLANT { name = ElectricCharge; requirementMax = 1 } } RESOURCE { name = ElectricCharge; amount = 9 } }")
 	r.set("control.throttle=1", "control.stage")
 	r.run(1)
 	r.is("vessel.situation", "destroyed")
@@ -264,4 +264,13 @@ func TestRunawayVesselIsTakenOut(t *testing.T) {
 		t.Errorf("log: %s", log)
 	}
 	r.text() // it can still be saved
+}
+
+func TestGrazingAtSpeedIsACrash(t *testing.T) {
+	r := place(t, "", "body = Mun; altitude = 3; speed = 500", "PART { part = gantry-pod }")
+	r.until(30, r.v().Destroyed)
+	longitude := r.num("flight.longitude")
+	r.run(100)
+	r.near("flight.longitude", longitude, 1e-9) // the wreck's signals stay at the place
+	r.near("flight.surfaceSpeed", 0, 1e-9)
 }

@@ -34,11 +34,18 @@ func aircraftSignals() []*Signal {
 
 // gearPosition is the mean of all the gear; fixed gear is down, and a vessel with none reads 0.
 func (v *Vessel) gearPosition() float64 {
-	sum := 0.0
+	var sum, count float64
 	for _, w := range v.Wheels {
-		sum += w.Position
+		sum, count = sum+w.Position, count+1
 	}
-	return sum / float64(max(1, len(v.Wheels)))
+	for i := 0; len(v.Wheels) == 0 && i < len(v.Parts); i++ { // gear that only folds, with no wheel
+		for _, m := range v.Parts[i].Modules {
+			if g, ok := m.(interface{ GearPosition() float64 }); ok {
+				sum, count = sum+g.GearPosition(), count+1
+			}
+		}
+	}
+	return sum / max(1, count)
 }
 
 func (v *Vessel) gearMoving() bool {

@@ -88,12 +88,14 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	free := new(motion.Free)
 	if v.motion = free; v.Landed {
 		v.setDown(craft)
-		free.Park(&v.Rigid, w.Time())
+		if free.Park(&v.Rigid, w.Time()); len(v.Wheels) > 0 || w.wind.Blows() { // let it find its own balance
+			v.motion = free.Fork(&v.Rigid, w.Time())
+		}
 	}
 	if !v.Landed {
 		v.Aloft = 2 * hop
 	}
-	if v.gearPosition() > 0.5 && len(v.Wheels) > 0 {
+	if v.gearPosition() > 0.5 {
 		v.Controls.Groups |= control.Gear
 	}
 	v.Flight.Input = v.Controls

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/internal/sim/control"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/motion"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
@@ -27,7 +29,9 @@ func (w *World) split(v *Vessel) {
 		}
 	}
 	if pieces == nil {
-		v.Flight.Output, v.pilot, v.PilotName = part.Output{}, nil, ""
+		wreck := new(motion.Free) // its signals go on showing the place
+		v.Flight.Output, v.pilot, v.PilotName, v.Mass, v.Gust, v.motion = part.Output{}, nil, "", part.Mass{}, geom.Vec{}, wreck
+		wreck.Park(&v.Rigid, w.Time())
 		if !v.Debris {
 			v.logf("%s is destroyed", v.Name)
 		}

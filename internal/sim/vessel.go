@@ -47,6 +47,7 @@ func (v *Vessel) Destroyed() bool { return len(v.Parts) == 0 }
 // step is one tick of one vessel.
 func (v *Vessel) step(t, dt float64) {
 	if v.Destroyed() {
+		v.motion.Leap(&v.Rigid, t, dt)
 		return
 	}
 	v.stir(dt)
@@ -154,6 +155,9 @@ func (v *Vessel) review(from *body.Body) {
 	}
 }
 
+// busyLeap is the longest leap of a vessel whose resources pass through small tanks, in s.
+const busyLeap = 0.5
+
 // horizon is how long the vessel can be left to a leap, in s.
 func (v *Vessel) horizon(t float64) float64 {
 	switch {
@@ -161,12 +165,17 @@ func (v *Vessel) horizon(t float64) float64 {
 		return math.Inf(1)
 	case !v.Calm || v.pilot != nil && v.Controllable() || !v.Controls.Turn.IsZero() && v.Controllable():
 		return 0
+	case v.Flight.Input.Throttle > 0 && v.Fuelled():
+		return 0
+	case v.Flight.Busy:
+		return min(busyLeap, v.motion.Horizon(&v.Rigid, t))
 	}
 	return v.motion.Horizon(&v.Rigid, t)
 }
 
 func (v *Vessel) leap(t, dt float64) {
 	if v.Destroyed() {
+		v.motion.Leap(&v.Rigid, t, dt)
 		return
 	}
 	v.brief(0)

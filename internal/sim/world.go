@@ -87,7 +87,9 @@ func (w *World) SetWind(wind body.Wind) {
 	*w.wind = wind
 	w.wind.Update()
 	for _, v := range w.Vessels {
-		v.Sense()
+		if v.Sense(); v.Landed && !v.Destroyed() {
+			v.motion = v.motion.Fork(&v.Rigid, w.Time()) // which wakes it
+		}
 	}
 }
 
@@ -214,7 +216,7 @@ func (w *World) Leap(limit int64) int64 {
 		}
 	}
 	ticks := min(limit, int64(seconds*w.Rate))
-	if ticks < 2 {
+	if ticks < 2 || w.portsAreNear() {
 		return 0
 	}
 	if w.Witness != nil {

@@ -83,13 +83,13 @@ func bands(lift, drag Table) (list []band) {
 	return list
 }
 
-// sample turns a curve into a table, with several points between keys that differ.
+// sample turns a curve into a table, with several points wherever it is not level.
 func sample(c *cfg.FloatCurve, otherwise Table) (t Table) {
-	const steps, huge = 8, 1e6
+	const steps, huge = 16, 1e6
 	keys := c.Keys()
 	for i, k := range keys {
 		t = append(t, Table{{k.X, geom.Clamp(k.Y, -huge, huge)}}...)
-		for s := 1.0; i+1 < len(keys) && keys[i+1].Y != k.Y && s < steps; s++ {
+		for s := 1.0; i+1 < len(keys) && (keys[i+1].Y != k.Y || k.Out != 0 || keys[i+1].In != 0) && s < steps; s++ {
 			x := geom.Lerp(k.X, keys[i+1].X, s/steps)
 			t = append(t, Table{{x, geom.Clamp(c.Evaluate(x), -huge, huge)}}...)
 		}

@@ -60,6 +60,7 @@ func (c *Converter) FixedUpdate(dt float64) {
 	if c.Load = 0; !c.On {
 		return
 	}
+	c.Part.Flight().Busy = true
 	load := 1.0
 	for i := range c.Outputs {
 		if out := &c.Outputs[i]; !out.Dump && out.Rate > 0 {

@@ -110,3 +110,6 @@ func (g *GearAnimator) OnLoad(*cfg.Node) error {
 	}
 	return nil
 }
+
+// GearPosition is 0 when it is up and 1 when down.
+func (g *GearAnimator) GearPosition() float64 { return g.Extension }

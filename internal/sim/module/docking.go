@@ -33,6 +33,7 @@ func (d *DockingPort) OnAwake() {
 		for _, joint := range d.Joints() {
 			d.Part.Assembly.Break(joint, d.Force*ejectionTime)
 		}
+		d.Logf("Undocked")
 	}, "UndockAction", "DecoupleAction")
 	d.undock.AllowStaging, d.undock.IsDefault, d.undock.GUIIcon, d.undock.Category = true, true, "decoupler", "Docking"
 }

@@ -196,12 +196,13 @@ func (e *Engine) multiplier(f *part.Flight) float64 {
 
 // Burning implements part.Propulsor.
 func (e *Engine) Burning() bool {
-	return e.Lit && e.able()
+	// Air and charge are used up as they are made, so only the last tick can tell if there is enough.
+	return e.Lit && e.able(true) && (!e.Flameout || e.Part.Flight().Estimating)
 }
 
-func (e *Engine) able() bool {
-	f := e.Part.Flight()
-	return e.MaxThrust > 0 && !e.Failed && e.Propellants.stocked(f.Estimating) && (!e.ByDensity || e.multiplier(f) > 0)
+// able reports whether it has its propellants; with free set, it needs only those that are carried.
+func (e *Engine) able(free bool) bool {
+	return e.MaxThrust > 0 && !e.Failed && e.Propellants.stocked(free) && (!e.ByDensity || e.multiplier(e.Part.Flight()) > 0)
 }
 
 // Fault implements part.Faulty.

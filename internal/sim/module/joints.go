@@ -40,6 +40,9 @@ func (d *Decoupler) decouple() {
 	for _, joint := range d.Joints() {
 		d.Part.Assembly.Break(joint, d.Force*d.Percent/100*ejectionTime)
 	}
+	if !d.Omni && d.Node != "srf" && part.FindNode(d.Part.AttachNodes(), d.Node) == nil {
+		d.Logf("%s parts nothing: its explosiveNodeID is %q, and it has no such node", d.Part.Def.Title, d.Node)
+	}
 	d.Fired, d.fire.Active = true, false
 }
 

@@ -19,6 +19,9 @@ type LiftingSurface struct {
 	Square      bool    `cfg:"perpendicularOnly"`
 	Transform   string  `cfg:"liftTransformName"`
 	Axis        string  `cfg:"transformDir"`
+	CurveSet    string  `cfg:"liftingSurfaceCurve"`
+	Hideable    bool    `cfg:"nodeEnabled"` // it does nothing while a part is joined at Node
+	Node        string  `cfg:"attachNodeName"`
 
 	polar       *aero.Polar
 	first, last int // its entries in the assembly's wings
@@ -46,7 +49,13 @@ func (l *LiftingSurface) lay(shares ...float64) {
 	t := l.Part.Transforms(l.Transform, part.Transform{Pos: l.Part.Def.LiftOffset, Up: normal})[0]
 	wings := &l.Part.Assembly.Wings
 	l.first = len(wings.List)
+	// The game's other sets of curves are for the lift of blunt bodies, which the hull gives already.
+	blunt := l.CurveSet != "" && l.CurveSet != "Default" && l.Lift.Len() == 0
+	idle := blunt || l.Hideable && len(l.Part.Joints(l.Node)) > 0
 	for _, share := range shares {
+		if idle {
+			share = 0
+		}
 		w := aero.Wing{Polar: l.polar, At: t.Pos, Normal: t.Up, Lift: share * l.Coefficient * aero.LiftArea}
 		if l.OwnDrag {
 			w.Drag = share * l.Coefficient * aero.DragArea

@@ -70,7 +70,7 @@ func (s *ModeSwitch) swap() {
 
 // Update switches when the running engine has flamed out and the other could burn.
 func (s *ModeSwitch) Update(float64) {
-	if s.CanAuto && s.Auto && s.running != nil && s.resting != nil && s.running.Flameout && !s.running.Failed && s.resting.able() {
+	if s.CanAuto && s.Auto && s.running != nil && s.resting != nil && s.running.Flameout && !s.running.Failed && s.resting.able(false) {
 		s.swap()
 		s.Logf("%s switched to %s", s.Part.Def.Title, s.Mode)
 	}

@@ -48,8 +48,8 @@ func (g *Generator) OnStart(part.StartState) {
 	g.Outputs.connect(g.Part)
 }
 
-// FixedUpdate makes as much as the inputs allow.
-func (g *Generator) FixedUpdate(dt float64) {
+// Update makes as much as the inputs allow.
+func (g *Generator) Update(dt float64) {
 	if g.Efficiency = 0; !g.On {
 		return
 	}

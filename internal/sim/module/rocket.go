@@ -1,6 +1,8 @@
 package module
 
 import (
+	"slices"
+
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/resource"
@@ -32,7 +34,12 @@ func (r *Rocket) OnAwake() {
 }
 
 // OnLoad finds the propellants.
-func (r *Rocket) OnLoad(*cfg.Node) error { return r.Propellants.resolve(r.Part) }
+func (r *Rocket) OnLoad(n *cfg.Node) error {
+	if !slices.ContainsFunc(r.Propellants, func(f Feed) bool { return f.Rate > 0 }) {
+		return cfg.Errorf(n.Pos, "%s needs a PROPELLANT with a requirementMax above zero", r.Name)
+	}
+	return r.Propellants.resolve(r.Part)
+}
 
 // OnStart connects them.
 func (r *Rocket) OnStart(part.StartState) { r.taps = r.Propellants.connect(r.Part) }
@@ -58,7 +65,7 @@ func (r *Rocket) Burn(dt float64) {
 
 // Burning implements part.Propulsor.
 func (r *Rocket) Burning() bool {
-	return r.Part.Active && !r.Failed && r.MaxThrust > 0 && r.Propellants.stocked(r.Part.Flight().Estimating)
+	return r.Part.Active && !r.Failed && r.MaxThrust > 0 && r.Propellants.stocked(r.Power > 0 || r.Part.Flight().Estimating)
 }
 
 // FullThrust implements part.Propulsor.

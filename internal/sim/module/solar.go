@@ -73,8 +73,8 @@ func (s *SolarPanel) OnLayout() {
 	}
 }
 
-// FixedUpdate gathers the tick's light.
-func (s *SolarPanel) FixedUpdate(dt float64) {
+// Update gathers the tick's light.
+func (s *SolarPanel) Update(dt float64) {
 	f := s.Part.Flight()
 	if s.Flow = 0; s.State != extended || f.Place == nil {
 		return

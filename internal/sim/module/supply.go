@@ -76,10 +76,10 @@ func (s Supply) take(amount float64, free bool) float64 {
 	return share
 }
 
-// give produces amount times each rate. What finds no room is lost.
+// give produces amount times each rate. Do it in Update, so that this tick's users can have what finds no room.
 func (s Supply) give(amount float64) {
 	for i := range s {
-		s[i].tap.Request(-s[i].Rate * amount)
+		s[i].tap.Offer(s[i].Rate * amount)
 	}
 }
 

@@ -97,7 +97,10 @@ func (c *ControlSurface) Update(dt float64) {
 	}
 	strength := f.DynamicPressure * c.moving.Steepness(f.Mach)
 	f.Authority = f.Authority.Along(c.lever, strength)
-	f.Steered = f.Steered.Along(c.arms, strength*(c.Deflection-c.reach*trim))
+	// What it does to one axis for the sake of another is, to that axis, an upset like any other.
+	own := c.ways.Mul(f.Input.Turn).Scale(c.reach)
+	lag := c.Deflection - c.reach*trim - own.X - own.Y - own.Z
+	f.Steered = f.Steered.Along(c.arms.Mul(own.Add(geom.V(lag, lag, lag))), strength)
 }
 
 // Fault implements part.Faulty.

@@ -2,6 +2,7 @@ package motion
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
@@ -10,6 +11,7 @@ import (
 const (
 	friction    = 0.8
 	rolling     = 0.02 // resistance of a free wheel, as a share of its load
+	scrape      = 0.25 // the share of its speed along the ground that counts against a part that does not roll
 	skin        = 0.02 // m above the ground within which a corner counts as touching
 	maxContacts = 24   // the deepest are kept
 	maxPasses   = 60
@@ -103,24 +105,26 @@ func (c *contacts) gather(p *part.Part, clearance, dt float64) {
 	var hardest float64
 	for _, corner := range p.Shape.Corners() {
 		arm := p.Point(corner).Sub(c.Mass.Center)
-		hardest = max(hardest, c.strike(p, arm, clearance+arm.Dot(c.up), dt))
+		hardest = max(hardest, c.strike(p, arm, clearance+arm.Dot(c.up), scrape, dt))
 	}
 	c.crush(p, hardest)
 }
 
-// strike adds a rigid point of a part if it is at the ground, and returns its speed if that is too high.
-func (c *contacts) strike(p *part.Part, arm geom.Vec, height, dt float64) (excess float64) {
+// strike adds a rigid point of a part if it is at the ground, and returns its speed if the blow is
+// too hard. Its speed along the ground counts towards the blow by a share.
+func (c *contacts) strike(p *part.Part, arm geom.Vec, height, share, dt float64) (excess float64) {
 	if height > skin {
 		return 0
 	}
-	k, fall := contact{arm: arm, height: height, least: -max(0, height) / dt}, -c.velocityAt(arm).Dot(c.up)
+	vel := c.velocityAt(arm)
+	k, fall := contact{arm: arm, height: height, least: -max(0, height) / dt}, -vel.Dot(c.up)
 	switch {
-	case fall <= p.Def.CrashTolerance:
+	case fall < 0 && -fall > share*vel.Len() || math.Hypot(fall, share*vel.Across(c.up).Len()) <= p.Def.CrashTolerance:
 		c.depth = max(c.depth, -height)
 	case height > 0:
 		return 0 // it hits in the next tick, at its full speed
 	default:
-		excess, k.least = fall, p.Def.CrashTolerance-fall
+		excess, k.least = vel.Len(), min(0, p.Def.CrashTolerance-fall)
 	}
 	c.keep(k)
 	return excess

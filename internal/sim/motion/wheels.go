@@ -35,11 +35,13 @@ func (c *contacts) gatherWheels(clearance, dt float64) {
 		k.yield = dt * (2*w.Damping*math.Sqrt(spring*mass) + spring*dt/2)
 		if w.Rolls {
 			k.heading = w.Heading.Across(c.up).Unit()
+		} else if speed := c.velocityAt(arm).Len(); scrape*speed > w.Part.Def.CrashTolerance {
+			c.crush(w.Part, speed)
 		}
 		c.keep(k)
 		if squeeze > w.Travel { // it has hit its stop, which still lets it roll
 			first := c.n
-			c.crush(w.Part, c.strike(w.Part, arm, w.Travel-squeeze, dt))
+			c.crush(w.Part, c.strike(w.Part, arm, w.Travel-squeeze, 0, dt))
 			if c.n > first {
 				c.list[first].heading = k.heading
 			}

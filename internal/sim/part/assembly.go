@@ -22,6 +22,7 @@ type Assembly struct {
 
 	layout
 	unweighed float64 // kg that has moved since the centre and inertia were worked out
+	building  bool    // it is being laid out for the first time
 	heatOwed  float64 // s since heat was last stepped
 	breaks    []breakage
 	doomed    []*Part
@@ -42,7 +43,9 @@ func Build(b *Blueprint, state StartState) (*Assembly, error) {
 			p.MassShift = p.Rot.Unrotate(p.Parent.massCenter().Sub(p.massCenter())).Mul(p.Mirror)
 		}
 	}
+	a.building = true
 	a.start(state)
+	a.building = false
 	return a, nil
 }
 

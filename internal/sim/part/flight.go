@@ -34,6 +34,7 @@ type Output struct {
 	Authority geom.Vec `cfg:"authority"` // N·m that full stick would give about each axis
 	Thrust    float64  `cfg:"thrust"`    // N from engines
 	Steered   geom.Vec `cfg:"steered"`   // the share of the air's torque that control surfaces made, N·m
+	Busy      bool     `cfg:"busy"`      // a module works at a rate that long steps would limit
 	Stirred   bool     // something moved that could unsettle a vessel at rest
 	Varying   bool     // an engine's flow changes as it burns
 }

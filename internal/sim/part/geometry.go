@@ -1,12 +1,14 @@
 package part
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/aero"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/suggest"
 )
 
 // AttachNode is a place where another part can join, in the part's frame.
@@ -65,6 +67,7 @@ func (p *Part) Transforms(name string, defaults ...Transform) []Transform {
 	}
 	if found == nil {
 		found = slices.Clone(defaults)
+		p.doubt(name)
 	}
 	for i := range found {
 		t := &found[i]
@@ -171,4 +174,17 @@ func parseNode(v cfg.Value, file string, scale float64) (AttachNode, error) {
 // HasTransform reports whether the part file gives a transform of that name.
 func (p *Part) HasTransform(name string) bool {
 	return slices.ContainsFunc(p.Def.Transforms, func(t Transform) bool { return t.Name == name })
+}
+
+// doubt logs, once, a missing transform that looks like a slip for one that the part does have.
+func (p *Part) doubt(name string) {
+	if a := p.Assembly; a.building && name != "" {
+		var names []string
+		for _, t := range p.Def.Transforms {
+			names = append(names, t.Name)
+		}
+		if hint := suggest.Hint(name, names); hint != "" {
+			a.Notes = append(a.Notes, Note{p.ID, fmt.Sprintf("%s has no transform %q%s, so the default is used", p.Def.Title, name, hint)})
+		}
+	}
 }

@@ -93,7 +93,7 @@ func (p *Part) Cost() float64 {
 	for _, t := range p.Tanks {
 		cost -= (t.Max - t.Amount) * t.Def.UnitCost
 	}
-	return cost
+	return max(0, cost)
 }
 
 // Activate turns on the part's OnUpdate and OnFixedUpdate hooks, as staging does.

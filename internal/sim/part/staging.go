@@ -106,3 +106,12 @@ func (a *Assembly) FullThrust() (thrust float64) {
 	}
 	return thrust
 }
+
+// Fuelled reports whether any engine is lit and carries propellant, even if it lacks air or charge for now.
+func (a *Assembly) Fuelled() bool {
+	was := a.Flight.Estimating
+	a.Flight.Estimating = true
+	fuelled := a.Burning()
+	a.Flight.Estimating = was
+	return fuelled
+}

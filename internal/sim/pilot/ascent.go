@@ -1,6 +1,7 @@
 package pilot
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gantry-sim/gantry/internal/sim/body"
@@ -17,6 +18,7 @@ const (
 	coast       = "coast"
 	circularise = "circularise"
 	done        = "done"
+	escaped     = "escaping"
 	spent       = "out of propellant"
 )
 
@@ -25,6 +27,7 @@ const (
 	towerHeight   = 60   // m to climb straight up
 	turnSpeed     = 40   // m/s to reach first, in air
 	bendingLimit  = 1500 // Pa·rad: dynamic pressure × angle of attack
+	hardestPush   = 10   // times the surface gravity, where there is no air
 	leastLead     = 45   // s to apoapsis, below which the nose is raised
 	airlessTarget = 20000
 )
@@ -72,7 +75,10 @@ func (a *Ascent) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
 	if stranded && throttle > 0 {
 		a.Phase = spent
 	}
-	if a.Phase == done || a.Phase == spent {
+	if g.apoapsis+s.Body.Radius > s.Body.SOI {
+		a.Phase = escaped
+	}
+	if a.Phase == done || a.Phase == spent || a.Phase == escaped {
 		c.Throttle, c.Turn, c.Hold = 0, geom.Vec{}, control.Stability
 		if c.Groups |= control.SAS; s.Assembly.SASLevel >= control.Prograde.Level() {
 			c.Hold = control.Prograde
@@ -88,6 +94,14 @@ func (a *Ascent) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
 		c.Turn = a.Steer(miss, &s.Plant, dt)
 	}
 	return Outcome{Phase: a.Phase, Stage: stage}
+}
+
+// Suits implements Choosy.
+func (a *Ascent) Suits(b *body.Body) error {
+	if low, high := max(b.AirDepth(), b.Terrain.Top()), (b.SOI-b.Radius)*0.9; a.Altitude != 0 && (a.Altitude <= low || a.Altitude > high) {
+		return fmt.Errorf("an orbit of %s needs an altitude above %.0f m and below %.0f m, not %.0f m", b.Name, low, high, a.Altitude)
+	}
+	return nil
 }
 
 // begin fixes the plane. A vessel that is already under way keeps the one that it is in.
@@ -119,8 +133,8 @@ func (a *Ascent) survey(g *guide, s *Sense) {
 // aim moves through the phases, and returns where to point and how hard to burn.
 func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 	if a.Phase == liftOff {
-		if g.Altitude < a.Floor+towerHeight || g.Body.Air != nil && g.climb < turnSpeed {
-			return g.Up, 1
+		if g.apoapsis < g.target && (g.Altitude < a.Floor+towerHeight || g.Body.Air != nil && g.climb < turnSpeed) {
+			return g.Up, g.trim()
 		}
 		a.Phase = turn
 	}
@@ -140,7 +154,7 @@ func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 	need := gain.Len()
 	nose = gain.Scale(1 / need)
 	aligned := g.Attitude.Unrotate(nose).X
-	if need < 0.1 || need < 2 && aligned < 0.9 {
+	if fine := g.Vel.Len() * 5e-5; need < fine || need < 20*fine && aligned < 0.9 {
 		if a.Phase = done; g.conic.Periapsis()-g.Body.Radius < g.Body.AirDepth() && g.apoapsis < g.target {
 			a.Phase = turn
 		}
@@ -150,7 +164,7 @@ func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 		nose = g.pitched(math.Pi / 4)
 	}
 	// Off target, a trickle of thrust gives a gimbal something to steer with.
-	return nose, min(geom.Clamp(need/(1.5*g.accel), 0.005, 1), geom.Clamp((aligned-0.9)*15, 0.05, 1))
+	return nose, min(geom.Clamp(need/(1.5*g.accel), 0, 1), geom.Clamp((aligned-0.9)*15, 0.05, 1))
 }
 
 // turnPitch is the angle above the horizon to hold until the apoapsis is high enough.
@@ -185,7 +199,11 @@ func (g *guide) trim() float64 {
 	c, speed := &g.conic, g.Vel.Len()
 	a, cosAnomaly := 1/c.Alpha, c.Apse.Unit().Dot(g.Up)
 	rise := 2 * a * ((1+c.Eccentricity)*a*speed/c.Mu + (c.Eccentricity+cosAnomaly)/speed) * g.accel // m/s, by Gauss's equations
-	return geom.Clamp((g.target-g.apoapsis)/(0.5*max(rise, 1)), 0.05, 1)
+	most := 1.0
+	if g.Body.Air == nil { // on a tiny moon, full throttle would escape before the nose could turn
+		most = min(1, hardestPush*g.Body.Mu/(g.Body.Radius*g.Body.Radius)/g.accel)
+	}
+	return most * geom.Clamp((g.target-g.apoapsis)/(0.5*max(rise*most, 1)), 0.05, 1)
 }
 
 // toGain is the velocity that a circular orbit still needs, with what gravity will take during the

@@ -17,6 +17,7 @@ const (
 	baseLeg   = "base"
 	final     = "final"
 	flare     = "flare"
+	aborted   = "take-off aborted"
 	rollOut   = "roll-out"
 )
 
@@ -81,9 +82,12 @@ func (a *Circuit) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
 		c.Throttle, c.Flaps, c.Groups = 1, 0.4, c.Groups&^control.Brakes
 		a.roll(&p, c, dt)
 		return Outcome{Phase: a.Leg, Stage: !s.Assembly.Burning() && unlit(s)}
-	case rollOut:
+	case rollOut, aborted:
 		if c.Throttle, c.Groups = 0, c.Groups|control.Brakes; p.track.Len() < 0.01 {
 			c.Turn, c.Flaps = geom.Vec{}, 0
+			if a.Leg == aborted {
+				return Outcome{Phase: aborted, Release: true}
+			}
 			return Outcome{Phase: done, Release: true}
 		}
 		a.roll(&p, c, dt)
@@ -105,8 +109,8 @@ func (a *Circuit) advance(p *pattern) {
 	case a.Leg == takeOff && p.height > 10:
 		a.Leg, a.Power = upwind, 0.4
 	case a.Leg == takeOff && p.along > a.runway.Length*0.7 && p.indicated < a.Rotate, a.Leg == takeOff && !p.Assembly.Burning() && !unlit(p.Sense) && landed:
-		a.Leg = rollOut // it will not fly: stop
-	case landed && a.Leg != takeOff:
+		a.Leg = aborted
+	case landed && a.Leg != takeOff && a.Leg != aborted:
 		a.Leg = rollOut
 	case a.Leg == upwind && p.height > a.Height/2:
 		a.Leg = crosswind

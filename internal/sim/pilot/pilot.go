@@ -20,6 +20,9 @@ type Pilot interface {
 	Fly(s *Sense, c *control.Controls, dt float64) Outcome
 }
 
+// Choosy is a Pilot whose settings may not suit a body.
+type Choosy interface{ Suits(b *body.Body) error }
+
 // Outcome is what a pilot has to say beyond the levers.
 type Outcome struct {
 	Phase   string

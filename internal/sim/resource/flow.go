@@ -28,10 +28,15 @@ func (p *pool) sum() {
 
 // settle drains the tanks in proportion to their contents, or fills them in proportion to their room.
 func (p *pool) settle() {
+	if p.total > p.capacity {
+		p.total = p.capacity
+	}
 	sum := 0.0
 	switch {
 	case len(p.tanks) == 1:
 		p.tanks[0].Amount, sum = p.total, p.total
+	case p.total == p.settled:
+		return
 	case p.total < p.settled:
 		keep := p.total / p.settled
 		for _, t := range p.tanks {
@@ -55,12 +60,12 @@ type Tap struct {
 	tiers [][]*pool // by falling priority
 }
 
-// Available is the amount that a request could draw now.
+// Available is the amount in the tanks within reach.
 func (t *Tap) Available() float64 {
 	sum := 0.0
 	for _, tier := range t.tiers {
 		for _, p := range tier {
-			sum += p.total
+			sum += min(p.total, p.capacity)
 		}
 	}
 	return sum
@@ -132,23 +137,35 @@ func (t *Tap) store(supply float64) (put float64) {
 	for i := len(t.tiers) - 1; i >= 0; i-- {
 		room := 0.0
 		for _, p := range t.tiers[i] {
-			room += p.capacity - p.total
+			if p.total < p.capacity {
+				room += p.capacity - p.total
+			}
 		}
 		if room == 0 {
 			continue
 		}
 		if left := supply - put; left < room {
 			for _, p := range t.tiers[i] {
-				p.total = min(p.capacity, p.total+left*((p.capacity-p.total)/room))
+				if p.total < p.capacity {
+					p.total = min(p.capacity, p.total+left*((p.capacity-p.total)/room))
+				}
 			}
 			return supply
 		}
 		for _, p := range t.tiers[i] {
-			p.total = p.capacity
+			p.total = max(p.total, p.capacity)
 		}
 		put += room
 	}
 	return put
+}
+
+// Offer stores a supply. What finds no room stays on offer to requests until the next Settle, and is
+// then lost: so a small tank does not limit what can pass through it in one long step.
+func (t *Tap) Offer(supply float64) {
+	if left := supply - t.store(supply); left > 0 && len(t.tiers) > 0 {
+		t.tiers[0][0].total += left
+	}
 }
 
 // DrawsOn reports whether something is left within reach in a tank that leaves by the given stage.
@@ -171,8 +188,9 @@ const Trace = 1e-9
 func (n *Network) Settle() (moved float64) {
 	for _, p := range n.pools {
 		if p.total != p.settled {
-			moved += math.Abs(p.total-p.settled) * p.def.Density
+			was := p.settled
 			p.settle()
+			moved += math.Abs(p.total-was) * p.def.Density
 		}
 	}
 	return moved

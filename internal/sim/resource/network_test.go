@@ -68,6 +68,17 @@ func TestFlow(t *testing.T) {
 	}
 }
 
+func TestOfferOverflowsUntilSettled(t *testing.T) {
+	tap := &Tap{Def: fuel, Mode: Stack}
+	nodes := []Node{{Tanks: tank(90), Taps: []*Tap{tap}}}
+	n := NewNetwork(nodes, nil, nil)
+	tap.Offer(500)
+	got, shown := tap.Request(300), tap.Available()
+	if moved := n.Settle(); got != 300 || shown != 100 || moved != 50 || nodes[0].Tanks[0].Amount != 100 {
+		t.Errorf("drew %g, showed %g, moved %g kg and left %v", got, shown, moved, amounts(nodes))
+	}
+}
+
 func TestNothingIsCreatedOrLost(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nodes := make([]Node, rapid.IntRange(1, 12).Draw(t, "nodes"))
