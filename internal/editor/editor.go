@@ -45,19 +45,24 @@ type Editor struct {
 	last    int // the newest draft's number
 }
 
-// New returns an editor with no drafts. Nothing else may use the catalogue while one of its methods runs.
+// New returns an editor with no drafts. Nothing else may use the catalogue while one of its
+// methods runs. Without a catalogue, as in a replay, it loads the built-in content when first used.
 func New(catalog *gamedata.Catalog) *Editor {
 	return &Editor{turn: make(chan struct{}, 1), catalog: catalog}
 }
 
 // inTurn runs work while no other method does.
-func inTurn[T any](ctx context.Context, e *Editor, work func() (T, error)) (T, error) {
+func inTurn[T any](ctx context.Context, e *Editor, work func() (T, error)) (none T, err error) {
 	select {
 	case e.turn <- struct{}{}:
 		defer func() { <-e.turn }()
+		if e.catalog == nil {
+			if e.catalog, err = gamedata.Load(); err != nil {
+				return none, err
+			}
+		}
 		return work()
 	case <-ctx.Done():
-		var none T
 		return none, fmt.Errorf("the editor is busy: %w", ctx.Err())
 	}
 }

@@ -32,7 +32,7 @@ type bench struct {
 	tb testing.TB
 }
 
-func open(tb testing.TB, from Source) *bench { return openIn(tb, must(gamedata.Load()), from) }
+func open(tb testing.TB, from Source) *bench { return openIn(tb, nil, from) }
 
 func openIn(tb testing.TB, c *gamedata.Catalog, from Source) *bench {
 	tb.Helper()

@@ -21,6 +21,9 @@ type Stock struct {
 	Nodes       []string `json:"nodes"` // those by which it can be stacked
 }
 
+// oldCategories names the numbers that early part files give.
+var oldCategories = map[string]string{"-1": "none", "0": "Propulsion", "1": "Control", "2": "Structural", "3": "Aero", "4": "Utility", "5": "Science", "6": "Pods"}
+
 // Parts lists the parts that load, by category and title. The caller must not change the list.
 func (e *Editor) Parts(ctx context.Context) ([]Stock, error) {
 	return inTurn(ctx, e, func() ([]Stock, error) {
@@ -32,7 +35,7 @@ func (e *Editor) Parts(ctx context.Context) ([]Stock, error) {
 			if err != nil {
 				continue // `gantry parts NAME` says why, as does adding it
 			}
-			s := Stock{def.Name, def.Title, def.Description, cmp.Or(def.Category, "none"), inspect.Kind(def), def.FullMass(), def.Mass, def.Cost, []string{}}
+			s := Stock{def.Name, def.Title, def.Description, cmp.Or(oldCategories[def.Category], def.Category, "none"), inspect.Kind(def), def.FullMass(), def.Mass, def.Cost, []string{}}
 			for _, n := range def.Nodes {
 				if n.Placed() {
 					s.Nodes = append(s.Nodes, n.ID)

@@ -178,8 +178,8 @@ var kinds = []struct {
 	{"rcs", []string{"RCS"}},
 	{"line", []string{"CModule"}},
 	{"valve", []string{"ModulePipe"}},
+	{"battery", []string{"CircuitBattery", "CircuitSupply", "Generator"}},
 	{"switch", []string{"CircuitSwitch", "CircuitBreaker"}},
-	{"battery", []string{"ModuleCircuit", "Generator"}},
 }
 
 // Kind sorts a part by what it is for, to choose how it is drawn.
@@ -193,7 +193,9 @@ func Kind(def *part.Def) string {
 			if name := m.Get("name"); !slices.ContainsFunc(k.words, func(w string) bool { return strings.Contains(name, w) }) {
 				continue
 			}
-			if k.kind != "engine" {
+			if k.kind == "decoupler" && fuelled {
+				return "tank"
+			} else if k.kind != "engine" {
 				return k.kind
 			}
 			for _, propellant := range m.Children("PROPELLANT") {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -107,6 +108,27 @@ func TestEditingMenuHasNoFlightState(t *testing.T) {
 	}
 }
 
+// Two buttons called "Turn off" under one heading would leave the user guessing.
+func TestBuiltInMenusAreUnambiguous(t *testing.T) {
+	c := must(gamedata.Load())
+	for _, name := range c.Names("CRAFT") {
+		for _, p := range must(part.Build(must(c.Craft(name)), part.Flying)).Parts {
+			for _, g := range inspect.Open(p).Groups {
+				var labels []string
+				for _, f := range g.Fields {
+					labels = append(labels, f.GUIName)
+				}
+				for _, e := range g.Events {
+					labels = append(labels, "event "+e.GUIName)
+				}
+				if len(slices.Compact(slices.Sorted(slices.Values(labels)))) != len(labels) {
+					t.Errorf("%s of %s has under %s: %q", p.ID, name, g.Category, labels)
+				}
+			}
+		}
+	}
+}
+
 func TestViewOfAFlight(t *testing.T) {
 	w := must(must(gamedata.Load()).Open("orbit"))
 	pad := must(w.View().Drawing(sim.Active)).Layout()
@@ -151,5 +173,33 @@ func TestKinds(t *testing.T) {
 		if got := inspect.Kind(must(c.Part(name))); got != want {
 			t.Errorf("%s is a %s; want %s", name, got, want)
 		}
+	}
+}
+
+// BenchmarkView1000 times what holds up the world, on 1,003 parts with 101 engines alight.
+func BenchmarkView1000(b *testing.B) {
+	c := must(gamedata.Load())
+	text := `CRAFT { PART { part = gantry-pod } PART { id = core; part = gantry-tank-4 } PART { part = gantry-engine-main; stage = 0 }` +
+		strings.Repeat(`PART { part = gantry-tank-4; parent = core; symmetry = 50 } PART { part = gantry-engine-main; stage = 0 }
+			PART { part = gantry-fin; symmetry = 8 }`, 2) + "}"
+	craft, _, err := c.ParseCraft("big", []byte(strings.ReplaceAll(text, ";", "\n")), part.MaxParts)
+	w := sim.NewWorld(must(c.System("")), c.Library, sim.DefaultRate)
+	v := must(w.Spawn(must(craft, err), &sim.Start{Altitude: new(5000.0), Speed: 100, Pilot: "ascent"}))
+	for range 5 {
+		w.Advance(1)
+	}
+	if len(v.Parts) != 1003 || v.Flight.Thrust == 0 {
+		b.Fatalf("%d parts, %g N", len(v.Parts), v.Flight.Thrust)
+	}
+	for name, look := range map[string]func(){
+		"drawing": func() { must(w.View().Drawing(sim.Active)) },
+		"menu":    func() { must(w.View().Menu(sim.Active, "p3")) },
+		"copy":    func() { must(w.View().Copy(sim.Active)) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				look()
+			}
+		})
 	}
 }

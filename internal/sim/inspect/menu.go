@@ -107,6 +107,13 @@ func open(p *part.Part, flying bool) *Menu {
 			m.addModule(b, flying)
 		}
 	}
+	rank := func(g Group) int { // faults are rarely wanted
+		if strings.HasPrefix(g.Category, "Faults") {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(m.Groups, func(a, b Group) int { return rank(a) - rank(b) })
 	return m
 }
 
@@ -117,22 +124,35 @@ func (m *Menu) addModule(b *part.Base, flying bool) {
 	if i := slices.IndexFunc(fields, func(f part.Field) bool { return f.GUIActive && f.Category != "" }); i >= 0 {
 		usual = fields[i].Category
 	}
-	repeat := strings.ReplaceAll(strings.TrimPrefix(b.Key, b.Name), "_", " ")
+	// Modules that would share their labels are told apart by the name that they show, or else by type and number.
+	which := strings.ReplaceAll(strings.TrimPrefix(b.Key, b.Name), "_", " ")
+	label := slices.IndexFunc(fields, func(f part.Field) bool { return f.GUIActive && f.GUIName == "Name" && !f.Info.Control })
+	if label >= 0 && b.Read(&fields[label]).Text != "" {
+		which = ": " + b.Read(&fields[label]).Text
+	} else if slices.ContainsFunc(fields, func(f part.Field) bool { return f.GUIActive && m.has(cmp.Or(f.Category, usual)+which, f.GUIName) }) {
+		which = ": " + strings.TrimPrefix(b.Name, "Module") + which
+	}
 	for i := range fields {
 		f := &fields[i]
-		if f.GUIActive && f.Info.Kind != signal.None && (flying || Tweakable(f) || !f.Persistent) {
+		if f.GUIActive && i != label && f.Info.Kind != signal.None && (flying || Tweakable(f) || !f.Persistent) {
 			field := describe(b, f)
 			field.Control = field.Control && (flying || Tweakable(f))
-			g := m.group(cmp.Or(f.Category, usual) + repeat)
+			g := m.group(cmp.Or(f.Category, usual) + which)
 			g.Fields = append(g.Fields, field)
 		}
 	}
 	for _, e := range b.Events() {
 		if flying && e.Active && e.GUIActive {
-			g := m.group(cmp.Or(e.Category, usual) + repeat)
+			g := m.group(cmp.Or(e.Category, usual) + which)
 			g.Events = append(g.Events, Event{b.Key + "." + e.Name, cmp.Or(e.GUIName, e.Name), e.GUIIcon})
 		}
 	}
+}
+
+func (m *Menu) has(category, guiName string) bool {
+	return slices.ContainsFunc(m.Groups, func(g Group) bool {
+		return g.Category == category && slices.ContainsFunc(g.Fields, func(f Field) bool { return f.GUIName == guiName })
+	})
 }
 
 func (m *Menu) group(category string) *Group {
