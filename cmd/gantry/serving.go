@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/link/gauge"
 	"github.com/gantry-sim/gantry/internal/link/web"
@@ -81,7 +82,7 @@ func (s *serving) serve(ctx context.Context, world *sim.World, title string, opt
 // listen opens the links, and returns the lines that tell the user where they are.
 func (s *serving) listen() (links []host.Link, banner []string, err error) {
 	if addr := s.settings.Get(keyHTTP); !strings.EqualFold(addr, "off") {
-		page, err := web.Listen(web.Options{Addr: addr, LAN: s.lan})
+		page, err := web.Listen(web.Options{Addr: addr, LAN: s.lan, Editor: editor.New(s.catalog)})
 		if err != nil {
 			return links, nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
@@ -28,8 +29,10 @@ func statusOf(err error) int {
 	switch {
 	case errors.As(err, &p):
 		return p.status
-	case errors.Is(err, sim.ErrNoVessel):
+	case errors.Is(err, sim.ErrNoVessel), errors.Is(err, sim.ErrNoPart), errors.Is(err, editor.ErrNotFound):
 		return http.StatusNotFound
+	case errors.Is(err, editor.ErrFull):
+		return http.StatusConflict
 	case errors.Is(err, host.ErrBusy), errors.Is(err, host.ErrStopped),
 		errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 		return http.StatusServiceUnavailable

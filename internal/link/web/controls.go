@@ -2,7 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -13,12 +12,7 @@ import (
 
 // controls ignores the content type, which curl sets to a form's. The guard is what keeps other sites' forms out.
 func (s *server) controls(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
-	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-		err = problemf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", maxBody)
-	} else if err != nil {
-		err = malformed("cannot read the body: %v", err)
-	}
+	body, err := readBody(r, maxBody)
 	var cmds []sim.Command
 	if err == nil {
 		cmds, err = decodeControls(body)
@@ -34,6 +28,19 @@ func (s *server) controls(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.answer(w, http.StatusOK, map[string]int{"applied": len(cmds)})
+}
+
+// readBody refuses a body of over limit bytes, at once if the request declares its length.
+func readBody(r *http.Request, limit int64) (body []byte, err error) {
+	if r.ContentLength <= limit {
+		if body, err = io.ReadAll(io.LimitReader(r.Body, limit+1)); err != nil {
+			return nil, malformed("cannot read the body: %v", err)
+		}
+	}
+	if max(r.ContentLength, int64(len(body))) > limit {
+		return nil, problemf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", limit)
+	}
+	return body, nil
 }
 
 // address aims commands at a vessel and moves the events last, so that a stage fires with the throttle already set.

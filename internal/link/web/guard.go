@@ -65,7 +65,7 @@ func crossOrigin(r *http.Request) bool {
 }
 
 func isPage(r *http.Request) bool {
-	return r.Method == http.MethodGet && (r.URL.Path == "/" || strings.HasSuffix(r.URL.Path, ".html"))
+	return r.Method == http.MethodGet && (pageNames[r.URL.Path] != "" || strings.HasSuffix(r.URL.Path, ".html"))
 }
 
 func (l *Link) isToken(s string) bool {

@@ -14,7 +14,8 @@ const (
 
 	requestRate = 1000 // a second, from all clients together, and the most in one burst
 	messageRate = 250  // a second on one socket, and the most in one burst
-	costlyWork  = 10   // what stages, a map, a catalogue or a subscription counts for against those rates
+	editRate    = 50   // edits and new drafts a second, from all clients together, and the most in one burst
+	costlyWork  = 10   // what stages, a map, a drawing, a catalogue, a draft or a subscription counts for against those rates
 
 	defaultFrameRate = 20 // a second
 	minFrameRate     = 0.1
@@ -27,6 +28,7 @@ const (
 	writeTimeout    = 15 * time.Second
 	idleTimeout     = time.Minute
 	commandTimeout  = 5 * time.Second
+	editorTimeout   = 10 * time.Second // waiting for the editor to finish other work
 	shutdownTimeout = time.Second
 
 	pingInterval = time.Second

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
 	"golang.org/x/time/rate"
 )
@@ -22,10 +23,12 @@ const DefaultAddr = "127.0.0.1:8370"
 
 const setting = "http.listen"
 
-// Options says where to listen.
+// Options says where to listen, and what to serve besides the world.
 type Options struct {
 	Addr string // host and port; DefaultAddr if empty
 	LAN  bool   // widens a loopback Addr to every interface, on the same port
+
+	Editor *editor.Editor // the catalogue and the drafts; without it their routes are not served
 }
 
 // Link serves one host over HTTP.
@@ -34,6 +37,7 @@ type Link struct {
 	addr     *net.TCPAddr
 	token    string // empty on loopback
 	counters counters
+	editor   *editor.Editor
 }
 
 // Listen binds the link's port. Run serves it, and closes it at the end.
@@ -46,7 +50,7 @@ func Listen(o Options) (*Link, error) {
 	if err != nil {
 		return nil, host.ListenError(setting, addr, err)
 	}
-	l := &Link{listener: listener, addr: listener.Addr().(*net.TCPAddr)}
+	l := &Link{listener: listener, addr: listener.Addr().(*net.TCPAddr), editor: o.Editor}
 	if !l.addr.IP.IsLoopback() {
 		l.token = rand.Text()
 	}
@@ -64,7 +68,9 @@ type server struct {
 	*Link
 	host     *host.Host
 	requests *rate.Limiter
+	edits    *rate.Limiter
 
+	uploading   sync.Mutex
 	connections atomic.Int64
 	running     sync.WaitGroup // connections and sockets
 }
@@ -73,7 +79,7 @@ type server struct {
 func (l *Link) Run(ctx context.Context, h *host.Host) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Link: l, host: h, requests: rate.NewLimiter(requestRate, requestRate)}
+	s := &server{Link: l, host: h, requests: rate.NewLimiter(requestRate, requestRate), edits: rate.NewLimiter(editRate, editRate)}
 	srv := &http.Server{
 		Handler:        s.guard(s.routes()),
 		BaseContext:    func(net.Listener) context.Context { return ctx },

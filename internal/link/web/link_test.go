@@ -8,7 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/gantry-sim/gantry/internal/editor"
+	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/host/hosttest"
 	"go.uber.org/goleak"
 )
@@ -26,14 +29,18 @@ type rig struct {
 // start serves on loopback. With a token it behaves as it would on a network.
 func start(t *testing.T, token string) *rig {
 	t.Helper()
-	l, err := Listen(Options{Addr: "127.0.0.1:0"})
+	catalog, err := gamedata.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := Listen(Options{Addr: "127.0.0.1:0", Editor: editor.New(catalog)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	l.token = token
 	hosttest.Start(t, "pad", l)
 	client := &http.Client{
-		Transport:     &http.Transport{},
+		Transport:     &http.Transport{ExpectContinueTimeout: time.Minute},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	t.Cleanup(client.CloseIdleConnections)

@@ -18,8 +18,11 @@ var pageTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
+// pageNames are the pages that have short addresses.
+var pageNames = map[string]string{"/": "index.html", "/workshop": "workshop.html"}
+
 func (s *server) page(w http.ResponseWriter, r *http.Request) {
-	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
+	name := cmp.Or(pageNames[r.URL.Path], strings.TrimPrefix(r.URL.Path, "/"))
 	data, err := fs.ReadFile(pages.Files, name)
 	switch {
 	case err != nil:
