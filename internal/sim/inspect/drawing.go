@@ -113,26 +113,13 @@ func (o *Outline) Place(p *part.Placement) {
 
 func appendArrows(list []Arrow, p *part.Part) []Arrow {
 	for _, m := range p.Modules {
-		for _, a := range arrowsOf(m) {
+		for _, a := range part.ArrowsOf(m) {
 			if a.Force != (geom.Vec{}) && a.Force.Finite() && a.At.Finite() {
 				list = append(list, Arrow{p.ID, a.Kind, a.At.Array(), a.Force.Array()})
 			}
 		}
 	}
 	return list
-}
-
-// arrowsOf asks a module for its forces. One with no Arrows of its own inherits Base's, which asks
-// the module again unless it is disabled; so it is, for the length of the call.
-func arrowsOf(m part.Module) []part.Arrow {
-	b := m.Common()
-	own, ok := m.(interface{ Arrows() []part.Arrow })
-	if !ok || !b.Enabled {
-		return nil
-	}
-	b.Enabled = false
-	defer func() { b.Enabled = true }()
-	return own.Arrows()
 }
 
 // Layout is a text that changes whenever the parts or their places do, or a wheel folds.

@@ -14,10 +14,10 @@ type Arrow struct {
 // arrowed is a module that can show its present forces. It is asked only when someone looks.
 type arrowed interface{ Arrows() []Arrow }
 
-// Arrows returns the forces that the module puts on its part now. It changes nothing.
-func (b *Base) Arrows() []Arrow {
-	if m, ok := b.self.(arrowed); ok && b.Enabled {
-		return m.Arrows()
+// ArrowsOf returns the forces that a module puts on its part now. It changes nothing.
+func ArrowsOf(m Module) []Arrow {
+	if a, ok := m.(arrowed); ok && m.Common().Enabled {
+		return a.Arrows()
 	}
 	return nil
 }
