@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -69,6 +70,7 @@ func benchTicks(b *testing.B, r rig, lap int) {
 				b.Fatal(err)
 			}
 			r.Advance(1) // the first tick tabulates the atmosphere
+			runtime.GC() // so that its garbage is not collected on the clock
 			b.StartTimer()
 		}
 		r.Advance(1)

@@ -96,7 +96,10 @@ func (v *Vessel) brief(dt float64) {
 		f.GroundSpeed = v.GroundSpeed().Len()
 	}
 	if f.Oxygen = false; v.Air.Density > 0 {
-		f.Air, f.Oxygen = v.Body.Air.Sample(v.Altitude+v.Vel.Dot(v.Up)*dt/2), v.Body.Air.Oxygen
+		if rise := v.Vel.Dot(v.Up) * dt / 2; math.Abs(rise) > 1e-3 { // a millimetre changes nothing
+			f.Air = v.Body.Air.Sample(v.Altitude + rise)
+		}
+		f.Oxygen = v.Body.Air.Oxygen
 		f.Mach, f.DynamicPressure = f.Speed/v.Air.SpeedOfSound, 0.5*f.Air.Density*f.Speed*f.Speed
 	}
 }

@@ -23,6 +23,7 @@ const (
 )
 
 const (
+	guidePeriod   = 0.1  // s
 	stagePause    = 0.5  // s between presses of the stage button
 	towerHeight   = 60   // m to climb straight up
 	turnSpeed     = 40   // m/s to reach first, in air
@@ -42,6 +43,10 @@ type Ascent struct {
 	Plane geom.Vec `cfg:"plane"` // the normal of the wanted orbit
 	Floor float64  `cfg:"floor"` // the altitude of lift-off
 	Pause float64  `cfg:"pause"` // s until it may stage again
+	// Guidance runs less often than steering. These hold what it last asked for.
+	Wait     float64  `cfg:"wait"`
+	Nose     geom.Vec `cfg:"nose"`
+	Throttle float64  `cfg:"throttle" range:"0,1"`
 	control.Steering
 }
 
@@ -68,15 +73,9 @@ func (a *Ascent) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
 		}
 		a.begin(s, c)
 	}
-	var g guide
-	a.survey(&g, s)
-	nose, throttle := a.aim(&g)
-	stage, stranded := a.stage(s, dt)
-	if stranded && throttle > 0 {
-		a.Phase = spent
-	}
-	if g.apoapsis+s.Body.Radius > s.Body.SOI {
-		a.Phase = escaped
+	stage := false
+	if a.Wait -= dt; a.Wait < dt/2 {
+		stage, a.Wait = a.guide(s, guidePeriod-a.Wait), guidePeriod
 	}
 	if a.Phase == done || a.Phase == spent || a.Phase == escaped {
 		c.Throttle, c.Turn, c.Hold = 0, geom.Vec{}, control.Stability
@@ -85,15 +84,30 @@ func (a *Ascent) Fly(s *Sense, c *control.Controls, dt float64) Outcome {
 		}
 		return Outcome{Phase: a.Phase, Release: true}
 	}
-	c.Throttle, c.Turn = throttle, geom.Vec{}
+	c.Throttle, c.Turn = a.Throttle, geom.Vec{}
 	if !s.Assembly.Flight.Landed {
-		miss := control.Aim(s.Attitude.Unrotate(nose))
+		miss := control.Aim(s.Attitude.Unrotate(a.Nose))
 		if right := s.Attitude.Unrotate(a.Plane.Neg()); a.Phase != liftOff {
-			miss.X = geom.Clamp(math.Atan2(right.Z, right.Y), -0.1, 0.1) // a slow roll disturbs the aim little
+			miss.X = geom.Clamp(right.Z/max(right.Y, 1e-9), -0.1, 0.1) // a slow roll disturbs the aim little
 		}
 		c.Turn = a.Steer(miss, &s.Plant, dt)
 	}
 	return Outcome{Phase: a.Phase, Stage: stage}
+}
+
+// guide decides where to point, how hard to burn and whether to stage, dt after it last did.
+func (a *Ascent) guide(s *Sense, dt float64) (stage bool) {
+	var g guide
+	a.survey(&g, s)
+	a.Nose, a.Throttle = a.aim(&g)
+	stage, stranded := a.stage(s, dt)
+	if stranded && a.Throttle > 0 {
+		a.Phase = spent
+	}
+	if g.apoapsis+s.Body.Radius > s.Body.SOI {
+		a.Phase = escaped
+	}
+	return stage
 }
 
 // Suits implements Choosy.

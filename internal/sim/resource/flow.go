@@ -58,6 +58,7 @@ type Tap struct {
 	Def   *Def
 	Mode  FlowMode
 	tiers [][]*pool // by falling priority
+	only  *pool     // set if there is just one, as there mostly is
 }
 
 // Available is the amount in the tanks within reach.
@@ -102,6 +103,9 @@ func (t *Tap) Capacity() float64 {
 // with the same sign.
 func (t *Tap) Request(demand float64) float64 {
 	switch {
+	case t.only != nil && demand > 0 && demand < t.only.total*(1-dregs):
+		t.only.total -= demand
+		return demand
 	case demand > 0:
 		return t.draw(demand)
 	case demand < 0:
@@ -163,6 +167,10 @@ func (t *Tap) store(supply float64) (put float64) {
 // Offer stores a supply. What finds no room stays on offer to requests until the next Settle, and is
 // then lost: so a small tank does not limit what can pass through it in one long step.
 func (t *Tap) Offer(supply float64) {
+	if t.only != nil {
+		t.only.total += supply
+		return
+	}
 	if left := supply - t.store(supply); left > 0 && len(t.tiers) > 0 {
 		t.tiers[0][0].total += left
 	}

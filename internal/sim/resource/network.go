@@ -157,7 +157,9 @@ func (n *Network) Connect(node int, t *Tap) {
 		tiers = rank(n.reach(plan, node, t), t.Mode)
 		plan.feeds[key] = tiers
 	}
-	t.tiers = tiers
+	if t.tiers, t.only = tiers, nil; len(tiers) == 1 && len(tiers[0]) == 1 {
+		t.only = tiers[0][0]
+	}
 }
 
 func (n *Network) reach(plan *plan, node int, t *Tap) []*pool {
