@@ -92,8 +92,8 @@ func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error
 	if err := errors.Join(cfg.Unmarshal(n, &v.vesselState), cfg.Unmarshal(n, &v.Kinematics)); err != nil {
 		return err
 	}
-	if w.byID[v.ID] != nil || !v.Attitude.IsUnit() || v.Pos.Len() < 1e-3 {
-		return cfg.Errorf(n.Pos, "vessel %q is there twice, or its position or attitude is not valid", v.ID)
+	if w.byID[v.ID] != nil || !v.Attitude.IsUnit() || v.Pos.Len() < 1e-3 || !v.Sound() {
+		return cfg.Errorf(n.Pos, "vessel %q is there twice, or its position, speed or attitude is not valid", v.ID)
 	}
 	if v.Body, err = w.System.Body(n.Get("body")); err != nil {
 		return cfg.Errorf(n.At("body"), "%v", err)

@@ -31,6 +31,7 @@ func (w *World) split(v *Vessel) {
 	if pieces == nil {
 		wreck := new(motion.Free) // its signals go on showing the place
 		v.Flight.Output, v.pilot, v.PilotName, v.Mass, v.Gust, v.motion = part.Output{}, nil, "", part.Mass{}, geom.Vec{}, wreck
+		v.Flight.Input, v.SAS = control.Controls{}, control.Assist{}
 		wreck.Park(&v.Rigid, w.Time())
 		if !v.Debris {
 			v.logf("%s is destroyed", v.Name)

@@ -135,6 +135,9 @@ func (v *Vessel) autopilot(dt float64) {
 	s.Time, s.Targets = v.world.Time(), &v.Targets
 	before := v.Controls.Groups
 	out := v.pilot.Fly(s, &v.Controls, dt)
+	if c := &v.Controls; !c.Turn.Along(geom.V(1, 0, 0), c.Throttle).Finite() {
+		c.Turn, c.Throttle, out = geom.Vec{}, 0, pilot.Outcome{Phase: "failed", Release: true}
+	}
 	v.switched(before ^ v.Controls.Groups)
 	if v.pressed = out.Stage; out.Phase != v.Phase {
 		v.Phase = out.Phase

@@ -48,7 +48,7 @@ func (f *Free) Advance(r *Rigid, t, dt float64) {
 		f.integrate(r, dt)
 		f.touch(r, t+dt, dt)
 	}
-	if !(r.Pos.Len() < farthest && r.Vel.Len() < lightSpeed && r.Spin.Len() < lightSpeed) {
+	if !r.Sound() {
 		r.Kinematics = before
 		r.Sense()
 		r.Wreck("its motion is no longer finite; check its parts' masses and forces")
@@ -62,6 +62,11 @@ const (
 	farthest   = 1e20 // m
 	lightSpeed = 299792458
 )
+
+// Sound reports whether the state is one that can be flown on from.
+func (k *Kinematics) Sound() bool {
+	return k.Pos.Dot(k.Pos) < farthest*farthest && k.Vel.Dot(k.Vel) < lightSpeed*lightSpeed && k.Spin.Dot(k.Spin) < lightSpeed*lightSpeed
+}
 
 // Fork implements Motion. The pieces of a parked vessel are let go, unless a clamp holds them.
 func (f *Free) Fork(piece *Rigid, t float64) Motion {
