@@ -15,6 +15,7 @@ type berth struct {
 	vessel       *Vessel
 	order        int
 	at, out, vel geom.Vec
+	crowded      bool // another vessel's port is within range
 }
 
 // longestReach bounds a port's range, in m.
@@ -24,6 +25,9 @@ const longestReach = 10
 func (w *World) dock() {
 	host, guest := w.findPorts(longestReach, (*berth).captures)
 	if host == nil {
+		for i := range w.berths {
+			*w.berths[i].Shy = *w.berths[i].Shy && w.berths[i].crowded
+		}
 		return
 	}
 	if guest.vessel == w.active || host.vessel != w.active && guest.order < host.order {
@@ -49,7 +53,7 @@ func (w *World) findPorts(reach float64, test func(a, b *berth) bool) (a, b *ber
 			if d := port.Dock(); d != nil {
 				arm := d.At.Sub(v.Mass.Center)
 				w.berths = append(w.berths, berth{
-					d, v, len(w.berths), v.Pos.Add(v.Attitude.Rotate(arm)), v.Attitude.Rotate(d.Out), v.Vel.Add(v.Attitude.Rotate(v.Spin.Cross(arm))),
+					d, v, len(w.berths), v.Pos.Add(v.Attitude.Rotate(arm)), v.Attitude.Rotate(d.Out), v.Vel.Add(v.Attitude.Rotate(v.Spin.Cross(arm))), false,
 				})
 			}
 		}
@@ -65,15 +69,16 @@ func (w *World) findPorts(reach float64, test func(a, b *berth) bool) (a, b *ber
 	return nil, nil
 }
 
-// captures reports whether two ports are close, face to face and closing gently. Ports that have
-// just parted are moving apart, so they do not catch again.
+// captures reports whether two ports are close, face to face and closing gently. It marks those
+// that are close as crowded.
 func (b *berth) captures(other *berth) bool {
-	if len(b.vessel.Parts)+len(other.vessel.Parts) > part.MaxParts {
+	if other.at.Sub(b.at).Len() >= min(b.Range, other.Range) {
 		return false
 	}
+	b.crowded, other.crowded = true, true
 	closing := b.vel.Sub(other.vel)
-	return other.at.Sub(b.at).Len() < min(b.Range, other.Range) && -b.out.Dot(other.out) > max(b.Facing, other.Facing) &&
-		closing.Dot(b.out) > 1e-3 && closing.Len() < min(b.Speed, other.Speed) && b.Fits(other.Dock)
+	return !*b.Shy && !*other.Shy && -b.out.Dot(other.out) > max(b.Facing, other.Facing) && b.Fits(other.Dock) &&
+		closing.Dot(b.out) > 0 && closing.Len() < min(b.Speed, other.Speed) && len(b.vessel.Parts)+len(other.vessel.Parts) <= part.MaxParts
 }
 
 // join pulls the guest square onto the host's port and makes one vessel of them, with the same
@@ -93,7 +98,8 @@ func (w *World) join(host, guest *berth) {
 	v.Pos, v.Vel = v.Pos.Along(apart, share), v.Vel.Along(drift, share)
 	v.Spin = v.Mass.Inverse.Apply(v.Attitude.Unrotate(momentum))
 	v.Sense()
-	v.motion, v.Calm, v.SAS, v.Debris = v.motion.Fork(&v.Rigid, w.Time()), false, control.Assist{}, v.Debris && g.Debris
+	v.Wake()
+	v.Calm, v.SAS, v.Debris = false, control.Assist{}, v.Debris && g.Debris
 	delete(w.byID, g.ID)
 	w.Vessels = slices.DeleteFunc(w.Vessels, func(other *Vessel) bool { return other == g })
 	w.settleVessel(v)

@@ -78,3 +78,23 @@ func TestPortsMissWhenTooFast(t *testing.T) {
 		t.Error("they docked at 5 m/s")
 	}
 }
+
+func TestPortsDockAgainOnlyAfterLeavingRange(t *testing.T) {
+	r := approach(t, 0.3)
+	r.until(10, func() bool { return len(r.Vessels) == 1 })
+	r.set("part.probe.ModuleDockingNode.Undock")
+	station, tug := r.Find("station"), r.Find("tug")
+	out := station.Attitude.Rotate(xAxis)
+	drift := func(speed, seconds float64) {
+		station.Spin, tug.Spin, tug.Vel = geom.Vec{}, geom.Vec{}, station.Vel.Along(out, speed)
+		tug.Wake()
+		r.run(seconds)
+	}
+	if drift(-0.05, 1); len(r.Vessels) != 2 {
+		t.Fatal("they caught again at once")
+	}
+	drift(0.5, 2)
+	if drift(-0.5, 2); len(r.Vessels) != 1 {
+		t.Error("they did not dock again")
+	}
+}

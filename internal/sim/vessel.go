@@ -44,6 +44,9 @@ type vesselState struct {
 // Destroyed reports whether no part is left.
 func (v *Vessel) Destroyed() bool { return len(v.Parts) == 0 }
 
+// Wake has the motion start afresh from the vessel's state, after a change that it could not see.
+func (v *Vessel) Wake() { v.motion = v.motion.Fork(&v.Rigid, v.world.Time()) }
+
 // step is one tick of one vessel.
 func (v *Vessel) step(t, dt float64) {
 	if v.Destroyed() {

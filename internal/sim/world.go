@@ -88,7 +88,7 @@ func (w *World) SetWind(wind body.Wind) {
 	w.wind.Update()
 	for _, v := range w.Vessels {
 		if v.Sense(); v.Landed && !v.Destroyed() {
-			v.motion = v.motion.Fork(&v.Rigid, w.Time()) // which wakes it
+			v.Wake()
 		}
 	}
 }

@@ -17,6 +17,7 @@ type DockingPort struct {
 	Facing    float64 `cfg:"acquireMinFwdDot" range:"0,1"`
 	Speed     float64 `cfg:"acquireMaxSpeed" unit:"m/s" range:"0,1e3"`
 	Force     float64 `cfg:"undockEjectionForce,kN" unit:"N" range:"0,1e12"`
+	Shy       bool    `cfg:"disengaged" field:",persist"`
 	Docked    bool    `field:"docked" gui:"Docked" category:"Docking"`
 
 	dock   part.Dock
@@ -47,9 +48,9 @@ func (d *DockingPort) OnLayout() {
 	}
 	face = p.Transforms(d.Transform, face)[0]
 	types := strings.FieldsFunc(d.Type, func(r rune) bool { return r == ',' || r == ' ' })
-	d.dock = part.Dock{Part: p, Node: d.node(), Types: types, At: face.Pos, Out: face.Forward, Range: d.Range, Facing: d.Facing, Speed: d.Speed}
+	d.dock = part.Dock{Part: p, Node: d.node(), Types: types, At: face.Pos, Out: face.Forward, Range: d.Range, Facing: d.Facing, Speed: d.Speed, Shy: &d.Shy}
 	d.Docked = len(d.Joints()) > 0
-	d.undock.Active = d.Docked
+	d.undock.Active, d.Shy = d.Docked, d.Shy || d.Docked
 }
 
 // node is never empty, since that would mean a surface joint.

@@ -14,6 +14,7 @@ type Dock struct {
 	At, Out geom.Vec
 	Range   float64 // m within which it captures
 	Facing  float64 // the least cosine between its axis and the other's
+	Shy     *bool   // it has just parted, and captures nothing until it has been out of range
 	Speed   float64 // the most that they may move against each other, m/s
 }
 
