@@ -10,11 +10,13 @@ import (
 
 // Frame is some signals of one vessel at one tick.
 type Frame struct {
-	Tick   int64
-	Time   float64
-	Vessel string         // its id; empty if it is gone
-	Flying bool           // false if it is gone or destroyed
-	Values []signal.Value // in the order subscribed; None where there is no value
+	Tick    int64
+	Time    float64
+	Vessel  string         // its id; empty if it is gone
+	Flying  bool           // false if it is gone or destroyed
+	Piloted bool           // an autopilot has it
+	Loads   uint64         // quickloads and reverts so far; 0 in a replay, where no link should answer one
+	Values  []signal.Value // in the order subscribed; None where there is no value
 }
 
 // Subscription holds the newest frame of the signals that a link asked for. A slow reader loses
@@ -63,8 +65,9 @@ func (s *Subscription) fill(w *sim.World) {
 	s.mu.Lock()
 	f := &s.frame
 	f.Tick, f.Time, f.Vessel, f.Flying = w.Tick, w.Time(), "", false
+	f.Piloted, f.Loads = false, s.host.loads
 	if v != nil {
-		f.Vessel, f.Flying = v.ID, !v.Destroyed()
+		f.Vessel, f.Flying, f.Piloted = v.ID, !v.Destroyed(), v.PilotName != ""
 	}
 	for i, sig := range s.signals {
 		f.Values[i] = sig.Read(v)

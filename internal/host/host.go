@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // queueSize bounds the batches of commands that wait for a tick's edge.
@@ -43,6 +44,7 @@ type Options struct {
 type Host struct {
 	mu    sync.Mutex // guards the world, the subscriptions and the links
 	world *sim.World
+	loads uint64 // times that it has been replaced
 	subs  []*Subscription
 	links []*meter
 
@@ -139,6 +141,19 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 
 // Post queues commands to apply together, and does not wait. It keeps no reference to the slice.
 func (h *Host) Post(commands ...sim.Command) error { return h.enqueue(commands, nil) }
+
+// Centre undoes a command that set an axis, unless the autopilot has the vessel by now: setting
+// an axis would take it away again.
+func (h *Host) Centre(c sim.Command) {
+	h.mu.Lock()
+	v := h.world.Find(c.Vessel)
+	free := v != nil && v.PilotName == ""
+	h.mu.Unlock()
+	if free {
+		c.Value = signal.Num(0)
+		_ = h.Post(c) // there is no one left to tell
+	}
+}
 
 // Do applies commands together, or none of them, and returns once frames and views show the result.
 // If ctx ends first, they may still be applied.

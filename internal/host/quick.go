@@ -97,6 +97,7 @@ func (h *Host) goBack(commands []sim.Command, to Moment) error {
 	}
 	return h.change(commands, func() error {
 		h.world.Become(restored)
+		h.loads++
 		return nil
 	})
 }

@@ -178,3 +178,16 @@ func TestFramesShowStoredSignals(t *testing.T) {
 		}
 	})
 }
+
+func TestFramesCountLoads(t *testing.T) {
+	running(t, 50, func(t *testing.T, h *Host) {
+		s := subscribe(t, h)
+		wantRefusal(t, h, "no quicksave", fire(sim.Quickload))
+		for want, event := range []string{sim.Quicksave, sim.Quickload, sim.Revert} {
+			check(t, h.Do(t.Context(), fire(event)))
+			if got := latest(s).Loads; got != uint64(want) {
+				t.Errorf("%d loads after %s; want %d", got, event, want)
+			}
+		}
+	})
+}

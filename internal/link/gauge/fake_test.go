@@ -79,6 +79,9 @@ type rig struct {
 	posted   []string
 	signals  map[string]float64
 	grounded bool
+	vessel   string
+	loads    uint64
+	piloted  bool
 	postErr  error
 	sendErr  error
 	machine  []subnet
@@ -97,7 +100,7 @@ func withRig(t *testing.T, sets []string, test func(*rig)) {
 		r.Link = newLink(r, c, r.listSubnets)
 		ctx, cancel := context.WithCancel(t.Context())
 		var running sync.WaitGroup
-		running.Go(func() { r.serve(ctx, r.latest, r.post) })
+		running.Go(func() { r.serve(ctx, &target{latest: r.latest, post: r.post, centre: r.centre}) })
 		defer running.Wait()
 		defer cancel()
 		synctest.Wait()
@@ -136,6 +139,7 @@ func (r *rig) listSubnets() (s []subnet, _ error) {
 func (r *rig) latest(f *host.Frame) {
 	r.with(func() {
 		f.Flying, f.Values = !r.grounded, nil
+		f.Vessel, f.Loads, f.Piloted = r.vessel, r.loads, r.piloted
 		for _, name := range stateSignals() {
 			f.Values = append(f.Values, signal.Num(r.signals[name]))
 		}
@@ -151,6 +155,10 @@ func (r *rig) post(commands ...sim.Command) (err error) {
 		}
 	})
 	return err
+}
+
+func (r *rig) centre(c sim.Command) {
+	r.with(func() { r.posted = append(r.posted, "centre "+c.Vessel+" "+c.Name) })
 }
 
 func (r *rig) with(f func()) {

@@ -49,7 +49,8 @@ func (l *Link) accept(in *wire.Input, s *sender, now time.Time) {
 		if fault != fine {
 			l.faults[fault]++
 		}
-		if value.Kind != signal.None && !s.streams(b.input, value.Num, now) {
+		insists := b.coding == axis && value.Num != 0 && now.Before(l.insistUntil)
+		if value.Kind != signal.None && (!s.streams(b.input, value.Num, now) || insists) {
 			p.value, p.times = value, 1
 			l.wakePoster()
 		}
@@ -64,13 +65,18 @@ func (l *Link) wakePoster() {
 }
 
 // postLoop passes input on at once, and then rests.
-func (l *Link) postLoop(ctx context.Context, post func(...sim.Command) error) {
+func (l *Link) postLoop(ctx context.Context, t *target) {
+	look := time.NewTicker(followPeriod)
+	defer look.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-look.C:
+			l.follow(t)
 		case <-l.wake:
-			l.postPending(post)
+			l.follow(t)
+			l.postPending(t)
 			time.Sleep(postPeriod)
 		}
 	}
@@ -78,16 +84,17 @@ func (l *Link) postLoop(ctx context.Context, post func(...sim.Command) error) {
 
 // postPending posts each control alone, because a post is all or none, and a stage that cannot
 // fire must not take the stick with it. What a busy host turns away waits for the next round.
-func (l *Link) postPending(post func(...sim.Command) error) {
+func (l *Link) postPending(t *target) {
 	for i := range bindings {
 		value, ok := l.take(i)
 		if !ok {
 			continue
 		}
-		if err := post(sim.Command{Name: bindings[i].signal, Value: value, Source: name}); err != nil {
+		if err := t.post(sim.Command{Vessel: t.frame.Vessel, Name: bindings[i].signal, Value: value, Source: name}); err != nil {
 			l.putBack(i)
 			return
 		}
+		t.held[i] = bindings[i].coding == axis && value.Num != 0
 	}
 }
 

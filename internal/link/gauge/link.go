@@ -10,10 +10,10 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/settings"
-	"github.com/gantry-sim/gantry/internal/sim"
 )
 
 const (
@@ -45,6 +45,8 @@ type Link struct {
 	pending pending
 	in, out traffic
 	faults  map[cause]uint64
+
+	insistUntil time.Time // see insistFor
 }
 
 // Listen binds the link's socket. It returns nil, nil if gauge.listen is off.
@@ -89,15 +91,16 @@ func (l *Link) Run(ctx context.Context, h *host.Host) error {
 		return err
 	}
 	defer sub.Close()
-	l.serve(ctx, sub.Latest, h.Post)
+	l.serve(ctx, &target{latest: sub.Latest, post: h.Post, centre: h.Centre})
 	return nil
 }
 
-func (l *Link) serve(ctx context.Context, latest func(*host.Frame), post func(...sim.Command) error) {
+func (l *Link) serve(ctx context.Context, t *target) {
+	t.latest(&t.frame)
 	var loops sync.WaitGroup
 	loops.Go(l.readLoop)
-	loops.Go(func() { l.postLoop(ctx, post) })
-	loops.Go(func() { l.stateLoop(ctx, latest) })
+	loops.Go(func() { l.postLoop(ctx, t) })
+	loops.Go(func() { l.stateLoop(ctx, t.latest) })
 	loops.Go(func() { l.announceLoop(ctx) })
 	<-ctx.Done()
 	_ = l.Close() // ends a read or a write that is waiting

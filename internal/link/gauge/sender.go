@@ -47,6 +47,13 @@ func (s *sender) streams(c wire.Control, v float64, now time.Time) bool {
 	return stream
 }
 
+// restartStreams lets the next value of each control act, even if it is a repeat.
+func (s *sender) restartStreams() {
+	for c := range s.last {
+		s.last[c].again = false
+	}
+}
+
 // presses notes a button's value, and reports whether it starts a press. A sender that reports
 // releases gets the longer gap, so that a stall in the network does not fire a second stage.
 func (s *sender) presses(c wire.Control, v float64, now time.Time) bool {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/sim"
-	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // springAxes return to the centre when the hand lets go. The throttle does not.
@@ -28,7 +27,7 @@ func (a *heldAxes) note(h *host.Host, cmds []sim.Command) {
 			continue
 		}
 		if old, ok := a.axes[c.Name]; ok && old.Vessel != c.Vessel {
-			centre(h, old) // the client has moved on to another vessel
+			h.Centre(old) // the client has moved on to another vessel
 		}
 		delete(a.axes, c.Name)
 		if c.Value.String() != "0" {
@@ -51,18 +50,8 @@ func (a *heldAxes) release(h *host.Host) {
 	defer a.mu.Unlock()
 	for _, name := range springAxes {
 		if c, ok := a.axes[name]; ok {
-			centre(h, c)
+			h.Centre(c)
 		}
 	}
 	clear(a.axes)
-}
-
-// centre undoes c, unless the autopilot has the vessel by now: setting an axis would take it away again.
-func centre(h *host.Host, c sim.Command) {
-	var pilot signal.Value
-	h.View(func(v sim.View) { pilot, _ = v.Read(c.Vessel, "control.pilot") })
-	if pilot.Text == "none" {
-		c.Value = signal.Num(0)
-		_ = h.Post(c) // the vessel may be gone, and there is no one left to tell
-	}
 }

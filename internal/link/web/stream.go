@@ -82,6 +82,7 @@ type frameMessage struct {
 	Time    float64                 `json:"time"`
 	Vessel  string                  `json:"vessel"`
 	Flying  bool                    `json:"flying"`
+	Loads   uint64                  `json:"loads"` // quickloads and reverts so far
 	Dropped uint64                  `json:"dropped"`
 	Signals map[string]signal.Value `json:"signals"`
 	Markers []sim.Marker            `json:"markers,omitempty"`
@@ -149,7 +150,7 @@ func (st *stream) messages(h *host.Host, clock time.Duration, dropped uint64) []
 	st.sub.Latest(f)
 	frame := frameMessage{
 		Type: "frame", Clock: clock.Round(time.Microsecond).Seconds(), Tick: f.Tick, Time: f.Time,
-		Vessel: f.Vessel, Flying: f.Flying, Dropped: dropped, Signals: make(map[string]signal.Value, len(st.names)),
+		Vessel: f.Vessel, Flying: f.Flying, Loads: f.Loads, Dropped: dropped, Signals: make(map[string]signal.Value, len(st.names)),
 	}
 	for i, name := range st.names {
 		frame.Signals[name] = f.Values[i]
