@@ -216,6 +216,19 @@ flight("quickload and revert take the panel back", { scenario: "pad" }, async ({
   await textIs(page, "#situation", "Pre-launch");
 });
 
+flight("another link's load leaves the axes to the keys", { scenario: "runway" }, async ({ gantry, page }) => {
+  await page.keyboard.down("s");
+  await gantry.until((s) => s["control.pitch"] === 1);
+  await gantry.set({ "sim.revert": true });
+  await gantry.until((s) => s["control.pitch"] === 1);
+
+  await gantry.set({ "sim.quicksave": true });
+  await page.keyboard.up("s");
+  await gantry.until((s) => s["control.pitch"] === 0);
+  await gantry.set({ "sim.quickload": true });
+  await gantry.until((s) => s["control.pitch"] === 0);
+});
+
 flight("either panel serves an aircraft", { scenario: "cruise" }, async ({ gantry, page }) => {
   await page.locator("#six-pack").waitFor();
   await assertFits(page);

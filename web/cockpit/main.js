@@ -32,8 +32,6 @@ const seconds = () => performance.now() / 1000;
 
 /** @type {Frame | undefined} */
 let newest;
-/** This page has gone back to a save, and awaits the first frame of it. */
-let loaded = false;
 const readings = () => newest?.signals ?? {};
 
 const panels = [Airframe, Gauges, Header, Holds, Levers, SixPack, Staging, Switches, View, Warnings];
@@ -56,9 +54,7 @@ const connection = new Connection(
 
 installHelp();
 keepAwake();
-const actions = new Actions(connection.send, readings, () => {
-  loaded = true;
-});
+const actions = new Actions(connection.send, readings);
 const axes = new Axes(connection.send, () => number(readings()["control.throttle"]) || 0);
 const keyboard = new Keyboard(axes, actions);
 const gamepads = new Gamepads(axes, actions);
@@ -80,17 +76,18 @@ installSaves(actions);
 /** @param {Message} message */
 function receive(message) {
   switch (message.type) {
-    case "frame":
+    case "frame": {
       if (newest && !continues(newest, message)) holds.forget();
-      if (loaded && message.signals["control.pilot"] === "none") axes.adopt(message.signals);
-      loaded = false;
+      const loaded = newest && message.loads > newest.loads;
       newest = message;
+      if (loaded && message.signals["control.pilot"] === "none") axes.correct(message.signals);
       timeline.add(message, seconds());
       header.show(message);
       view.show(message);
       for (const panel of [switches, staging, airframe, holds, warnings]) panel.show(message.signals);
       showOrbit(message.signals);
       break;
+    }
     case "vessels":
       header.showVessels(message.vessels);
       log.vessels = message.vessels;

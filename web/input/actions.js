@@ -11,15 +11,12 @@ const TRIM_STEP = 0.01;
 export class Actions {
   #send;
   #signals;
-  #loaded;
 
   /**
    * @param {Send} send
    * @param {() => Signals} signals the newest readings
-   * @param {() => void} loaded is called once a quickload or a revert has taken effect
    */
-  constructor(send, signals, loaded) {
-    this.#loaded = loaded;
+  constructor(send, signals) {
     this.#send = send;
     this.#signals = signals;
   }
@@ -63,10 +60,7 @@ export class Actions {
 
   /** @type {(event: string, words: string) => void} */
   #goBack(event, words) {
-    this.#send({ [event]: true }, undefined, () => {
-      this.#loaded();
-      showNotice(words);
-    });
+    this.#send({ [event]: true }, undefined, () => showNotice(words));
   }
 
   /** @param {-1 | 0 | 1} step one step slower, real time, or one step faster */

@@ -62,12 +62,13 @@ export class Axes {
   }
 
   /**
-   * Takes the vessel's axes as the last that were sent, so that the next flush corrects them.
+   * Puts the vessel's axes back to what the sources ask for, at once: a hidden page's timer is slow.
    * A save keeps the stick where it was held, and no key-up will come for that.
    * @param {Signals} signals
    */
-  adopt(signals) {
+  correct(signals) {
     for (const name of SPRUNG) this.#sent[name] = number(signals[name]) || 0;
+    this.flush(0);
   }
 
   /** Centres every axis. The throttle stays where it is. */

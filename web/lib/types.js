@@ -30,6 +30,7 @@
  * @property {number} time
  * @property {string} vessel
  * @property {boolean} flying
+ * @property {number} loads quickloads and reverts so far
  * @property {Signals} signals
  * @property {Marker[]} [markers]
  */
