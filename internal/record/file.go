@@ -8,24 +8,51 @@ import (
 	"os"
 )
 
-// createFile opens a file for a new recording. Of what is there, it replaces only an empty file or
-// a sound recording that this build can read.
+// createFile opens a file for a new recording, and locks it until it is closed. Of what is there,
+// it replaces only an empty file or a sound recording that this build can read and no run is writing.
 func createFile(path string) (io.WriteCloser, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil: // creating it will tell, unless it is simply new
 	case info.Mode()&fs.ModeCharDevice != 0: // such as /dev/null, which cannot be synced
 		return os.OpenFile(path, os.O_WRONLY, 0)
-	case !info.Mode().IsRegular() || info.Size() > 0:
-		if err := checkOld(path); err != nil {
-			return nil, fmt.Errorf("%w\n%s is left as it is; move it away, or choose another name", err, path)
-		}
+	case !isFile(info):
+		return nil, leftAlone(path, notAFile(path))
 	}
-	f, err := os.Create(path)
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
+	if err := claim(f, path); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
 	return syncedFile{f}, nil
+}
+
+// claim locks a file before it looks inside, so that of two runs that start together one wins.
+func claim(f *os.File, path string) error {
+	if lockedByAnother(f) {
+		return fmt.Errorf("another run is recording in %s; stop that one, or choose another name", path)
+	}
+	info, err := f.Stat()
+	if err != nil || info.Size() == 0 {
+		return err
+	}
+	if err := checkOld(path); err != nil {
+		return leftAlone(path, err)
+	}
+	return f.Truncate(0)
+}
+
+func leftAlone(path string, why error) error {
+	return fmt.Errorf("%w\n%s is left as it is; move it away, or choose another name", why, path)
+}
+
+// isFile allows for Windows, which calls some ordinary files irregular, such as those that OneDrive manages.
+func isFile(info fs.FileInfo) bool { return info.Mode().Type()&^fs.ModeIrregular == 0 }
+
+func notAFile(path string) error {
+	return fmt.Errorf("%s: this is a folder, a pipe or a device, not a file", path)
 }
 
 func checkOld(path string) error {
@@ -51,9 +78,8 @@ func (f syncedFile) Close() error { return errors.Join(f.Sync(), f.File.Close())
 
 // openFile refuses a pipe without opening it, since that could wait for ever.
 func openFile(path string) (*Recording, error) {
-	// Windows calls some ordinary files irregular, such as those that OneDrive manages.
-	if info, err := os.Stat(path); err == nil && info.Mode().Type()&^fs.ModeIrregular != 0 {
-		return nil, fmt.Errorf("%s: this is a folder, a pipe or a device, not a file", path)
+	if info, err := os.Stat(path); err == nil && !isFile(info) {
+		return nil, notAFile(path)
 	}
 	f, err := os.Open(path)
 	if err != nil {

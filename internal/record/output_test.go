@@ -164,3 +164,23 @@ func TestOnlyASoundRecordingIsReplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileHasOneWriter(t *testing.T) {
+	path, data := filepath.Join(t.TempDir(), "r.mcap"), coast(t)
+	first := must(createFile(path))
+	for _, part := range [][]byte{data[:len(data)-1], data[len(data)-1:]} { // the file is empty, then has no end
+		if _, err := createFile(path); err == nil || !strings.Contains(err.Error(), "another run is recording") {
+			t.Errorf("a second writer got %v", err)
+		}
+		must(first.Write(part))
+		check(t, checkOld(path)) // a reader is not kept out
+	}
+	check(t, first.Close())
+	if !bytes.Equal(must(os.ReadFile(path)), data) {
+		t.Error("the first writer's bytes have changed")
+	}
+	check(t, must(createFile(path)).Close())
+	if left := must(os.ReadFile(path)); len(left) > 0 {
+		t.Errorf("%d bytes of the old recording are left", len(left))
+	}
+}
