@@ -59,6 +59,9 @@ func (o *outputs) check(flags *pflag.FlagSet, input string) error {
 	case o.json && o.csv == "-":
 		return errors.New("--json and --csv - both want standard output; give --csv a file")
 	}
+	if err := cmp.Or(spareFlights("--csv", o.csv), spareFlights("--plot", o.plot)); err != nil {
+		return err
+	}
 	if o.save != "" {
 		if err := save.CheckTarget(o.save); err != nil {
 			return fmt.Errorf("--save: %w", err)

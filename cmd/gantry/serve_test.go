@@ -8,9 +8,11 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -92,6 +94,35 @@ func TestServeFliesToOrbitAndStopsCleanly(t *testing.T) {
 	if runtime.GOOS != "windows" { // where one process cannot send another a Ctrl-C
 		check(t, s.Process.Signal(os.Interrupt))
 		check(t, s.Wait())
+	}
+}
+
+func TestHangUpEndsARecordingCleanly(t *testing.T) {
+	if runtime.GOOS == "windows" || signal.Ignored(syscall.SIGHUP) {
+		t.Skip("SIGHUP cannot be sent here")
+	}
+	path := filepath.Join(t.TempDir(), "r.mcap")
+	s := startServer(t, "gantry", "pad", "--record", path)
+	s.fly(t, 0.1)
+	if _, said := run(t, exitUsage, "fly", "pad", "--for", "1", "--record", path); !strings.Contains(said, "another run is recording") {
+		t.Errorf("a second run said %q", said)
+	}
+	check(t, s.Process.Signal(syscall.SIGHUP))
+	check(t, s.Wait())
+	if !strings.HasSuffix(string(read(t, path)), "\x89MCAP0\r\n") {
+		t.Error("the recording has no end")
+	}
+}
+
+func TestQuickloadTellsBodiesApart(t *testing.T) {
+	for _, tc := range []struct{ saved, served, want string }{
+		{"", "Mun", "there is no quicksave"}, {"Mun", "", "there is no quicksave"}, {"Mun", "mun", "applied"},
+	} {
+		path := filepath.Join(t.TempDir(), "quick.cfg")
+		run(t, 0, "fly", "orbit", "--body", tc.saved, "--for", "0", "--save", path)
+		s := startServer(t, "gantry", "orbit", "--body", tc.served, "--set", "save.quick="+path)
+		s.post(t, `{"sim.quickload": true}`, tc.want)
+		s.kill()
 	}
 }
 

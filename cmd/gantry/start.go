@@ -62,9 +62,11 @@ func (s *start) begin(in *inputs, scenario *gamedata.Scenario) (*sim.World, erro
 		first.Body, first.Site = s.body, ""
 		scenario.System = cmp.Or(in.catalog.SystemOf(s.body, scenario.System), scenario.System)
 		if system, err := in.catalog.System(scenario.System); err == nil { // World reports a bad system
-			if _, err := system.Body(s.body); err != nil {
+			body, err := system.Body(s.body)
+			if err != nil {
 				return nil, fmt.Errorf("--body: %w", err)
 			}
+			scenario.Name += " at " + body.Name // a quickload tells starts apart by their names
 		}
 	}
 	return in.catalog.World(scenario)
