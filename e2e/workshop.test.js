@@ -349,6 +349,70 @@ workshop("a thousand parts can be searched, picked and edited", { scenario: big 
   await totalIs(page, "Parts", 51);
 });
 
+/** Posts to the API as a script would. */
+async function send(gantry, path, body, method = "POST") {
+  const response = await fetch(new URL(`/api/v1/${path}`, gantry.url), { method, body: JSON.stringify(body) });
+  assert.ok(response.ok, await response.text());
+}
+
+workshop("the editor follows what a script does", {}, async ({ gantry, page }) => {
+  await key(page, "Edit a copy").click();
+  await page.locator("#stages button").first().waitFor();
+  await page.getByLabel("Name").fill("Half typed");
+  await send(gantry, "drafts", { part: "gantry-pod" });
+  await page.locator("#drafts option").nth(1).waitFor({ state: "attached" });
+  assert.equal(await page.getByLabel("Name").inputValue(), "Half typed");
+  assert.equal(await page.locator("#drafts").inputValue(), "1");
+
+  await send(gantry, "drafts/1/edits", { op: "set", id: "mainEngine", values: { stage: 42 } });
+  await textIs(page, "#stages th", "42");
+  await send(gantry, "drafts/1", undefined, "DELETE");
+  await totalIs(page, "Parts", 1);
+});
+
+workshop("a jet's figures are those at sea level", { scenario: "runway" }, async ({ page, api }) => {
+  await key(page, "Edit a copy").click();
+  await textIs(page, "#notes", "No stage burns in vacuum, so Δv and the burn time are at sea level.");
+  const [stage] = (await api("drafts/1")).stages;
+  await totalIs(page, "Δv at sea level", `${Math.round(stage.seaLevelDeltaV).toLocaleString("en")} m/s`);
+  assert.match(await page.locator("#stages td:last-child").first().textContent(), /^[1-9]/);
+});
+
+const crates = Array.from({ length: 400 }, (_, i) => `PART { name = crate${i}; category = Aero; mass = 1 }`);
+const stocked = file("stocked.craft", `${crates.join(";")}; CRAFT { PART { part = gantry-pod } }`);
+workshop(
+  "the catalogue is whole, and each list starts with no search",
+  { scenario: stocked },
+  async ({ page, api }) => {
+    const search = page.getByLabel("Find a part");
+    await search.fill("warp core");
+    await textIs(page, "#parts", "No part matches.");
+    await key(page, "Edit a copy").click();
+    await row(page, "catalogue", "gantry-tank-4").waitFor();
+    const { length } = await api("parts");
+    assert.ok(length > 400);
+    assert.equal(await page.locator("#catalogue button").count(), length);
+    await search.fill("crate399");
+    await key(page, "On the craft").click();
+    await page.locator("#parts button").waitFor();
+    assert.equal(await search.inputValue(), "");
+  },
+);
+
+const boxed = file(
+  "boxed.craft",
+  `PART { name = tower; mass = 1; MODULE { name = OddDecoupler } DRAG_CUBE { cube = Default, 72,1,1, 72,1,1, 36,1,1, 36,1,1, 72,1,1, 72,1,1, 0,0,0, 6,12,6 } }
+  CRAFT { PART { id = tank; part = gantry-tank-4 } PART { id = tower; part = tower; at = surface } }`,
+);
+workshop("a part that encloses another is see-through", { scenario: boxed }, async ({ page }) => {
+  await key(page, "Side").click();
+  await find(page, "(tower)", [0.5, 0.02], [0.5, 0.3]);
+  await shows(page, range(200, 190, 170), (count) => count > 1500);
+  const at = await find(page, "(tank)", [0.2, 0.5], [0.8, 0.5]);
+  await page.mouse.click(at.x, at.y);
+  await textIs(page, "#menu h1", "Tank, 4 t");
+});
+
 const gone = /WebSocket connection|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
 workshop("the page follows a server that restarts", { expected: gone }, async ({ t, gantry, page }) => {
   await row(page, "parts", "mainEngine").click();

@@ -21,6 +21,7 @@ type draft struct {
 	versions []*part.Blueprint // each lists parents before their children
 	now      int
 	sheet    *Sheet
+	revision int // counts the sheets, so unlike now it never goes back
 }
 
 // maxWarnings is how many faults in an uploaded file are told.
@@ -96,6 +97,7 @@ func (d *draft) travel(by int) error {
 }
 
 func (d *draft) show(version int, sheet *Sheet) {
-	d.now, d.sheet = version, sheet
+	d.now, d.sheet, d.revision = version, sheet, d.revision+1
+	sheet.Revision = d.revision
 	sheet.Undo, sheet.Redo = version, len(d.versions)-1-version
 }

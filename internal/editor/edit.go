@@ -56,18 +56,12 @@ func (d *draft) apply(e *Edit) error {
 	return err
 }
 
-// add gives a part that stages a stage of its own, to fire first: a rocket is built from the top down.
 func (d *draft) add(t *tree, e *Edit) ([]string, error) {
 	def, err := d.catalog.Part(e.Part)
 	if err != nil {
 		return nil, err
 	}
-	p := part.Placement{Def: def, Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: -1}
-	if def.Stages {
-		if p.Stage = 0; len(d.sheet.Stages) > 0 {
-			p.Stage = min(d.sheet.Stages[0].Stage+1, part.MaxStage)
-		}
-	}
+	p := part.Placement{Def: def, Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: t.stageFor(def)}
 	places, err := t.places(&p, &e.Joint, nil)
 	if err != nil {
 		return nil, err

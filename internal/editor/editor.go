@@ -113,9 +113,10 @@ func (e *Editor) Open(ctx context.Context, from Source) (*Sheet, error) {
 
 // Entry names a draft.
 type Entry struct {
-	ID    string `json:"id"`
-	Name  string `json:"name"`
-	Parts int    `json:"parts"`
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	Parts    int    `json:"parts"`
+	Revision int    `json:"revision"`
 }
 
 // Drafts lists the drafts, oldest first.
@@ -123,7 +124,7 @@ func (e *Editor) Drafts(ctx context.Context) ([]Entry, error) {
 	return inTurn(ctx, e, func() ([]Entry, error) {
 		list := []Entry{}
 		for _, d := range e.drafts {
-			list = append(list, Entry{d.id, d.sheet.Name, len(d.sheet.Parts)})
+			list = append(list, Entry{d.id, d.sheet.Name, len(d.sheet.Parts), d.revision})
 		}
 		return list, nil
 	})

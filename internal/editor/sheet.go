@@ -15,27 +15,30 @@ import (
 
 // Sheet is a draft's drawing and figures.
 type Sheet struct {
-	ID string `json:"id"`
+	ID       string `json:"id"`
+	Revision int    `json:"revision"` // grows with every edit, undo and redo
 	*inspect.Drawing
-	DryMass float64  `json:"dryMass"`
-	Cost    float64  `json:"cost"`
-	DeltaV  float64  `json:"deltaV"` // in vacuum
-	Body    string   `json:"body"`   // whose surface gives the weight and the air
-	Stages  []Stage  `json:"stages"` // first fired first
-	Nodes   []Node   `json:"nodes"`
-	Notes   []string `json:"notes"`
-	Undo    int      `json:"undo"` // edits that can be undone
-	Redo    int      `json:"redo"`
-	Changed []string `json:"changed"` // the parts that the last edit made or acted on
+	DryMass        float64  `json:"dryMass"`
+	Cost           float64  `json:"cost"`
+	DeltaV         float64  `json:"deltaV"` // in vacuum
+	SeaLevelDeltaV float64  `json:"seaLevelDeltaV"`
+	Body           string   `json:"body"`   // whose surface gives the weight and the air
+	Stages         []Stage  `json:"stages"` // first fired first
+	Nodes          []Node   `json:"nodes"`
+	Notes          []string `json:"notes"`
+	Undo           int      `json:"undo"` // edits that can be undone
+	Redo           int      `json:"redo"`
+	Changed        []string `json:"changed"` // the parts that the last edit made or acted on
 }
 
 // Stage is what one stage fires, and what it achieves: in vacuum, unless the name says otherwise.
 type Stage struct {
 	part.StageBurn
-	TWR            float64  `json:"twr"`
-	SeaLevelTWR    float64  `json:"seaLevelTwr"`
-	SeaLevelDeltaV float64  `json:"seaLevelDeltaV"`
-	Parts          []string `json:"parts"`
+	TWR              float64  `json:"twr"`
+	SeaLevelTWR      float64  `json:"seaLevelTwr"`
+	SeaLevelDeltaV   float64  `json:"seaLevelDeltaV"`
+	SeaLevelBurnTime float64  `json:"seaLevelBurnTime"`
+	Parts            []string `json:"parts"`
 }
 
 // Node is a free stack node.
@@ -106,6 +109,8 @@ func (s *Sheet) burn(a *part.Assembly, home *body.Body) error {
 	for _, burn := range burns {
 		stage := s.stage(burn.Stage)
 		stage.SeaLevelTWR, stage.SeaLevelDeltaV = burn.Thrust/burn.StartMass/gravity, burn.DeltaV
+		stage.SeaLevelBurnTime = burn.BurnTime
+		s.SeaLevelDeltaV += burn.DeltaV
 	}
 	return err
 }
@@ -125,16 +130,40 @@ func notes(a *part.Assembly, b *part.Blueprint) []string {
 	if idle != nil {
 		list = append(list, "In no stage: "+some(idle)+".")
 	}
-	if names := gamedata.Unsimulated(b); names != nil {
-		list = append(list, "Kept but not simulated: "+some(names)+".")
+	list = append(list, orderNotes(b)...)
+	return append(list, unsimulatedNotes(gamedata.Unsimulated(b))...)
+}
+
+// unsimulatedNotes names decouplers first, since a craft does not come apart without them.
+func unsimulatedNotes(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	var decouplers, rest []string
+	for _, name := range names {
+		if strings.Contains(name, "Decoupl") {
+			decouplers = append(decouplers, name)
+		} else {
+			rest = append(rest, name)
+		}
+	}
+	list := []string{"Kept but not simulated: " + some(slices.Concat(decouplers, rest)) + "."}
+	for _, name := range decouplers[:min(len(decouplers), mostNames)] {
+		like := "ModuleDecouple"
+		if strings.Contains(name, "Anchored") {
+			like = "ModuleAnchoredDecoupler"
+		}
+		list = append(list, fmt.Sprintf(`If %s is a decoupler, start Gantry with --set "module.alias=%[1]s %s".`, name, like))
 	}
 	return list
 }
 
+// mostNames is how many names a note spells out.
+const mostNames = 6
+
 func some(names []string) string {
-	const most = 6
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	if len(names) > mostNames {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNames], ", "), len(names)-mostNames)
 	}
 	return strings.Join(names, ", ")
 }

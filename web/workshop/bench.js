@@ -7,6 +7,9 @@ import { Menu } from "./menu.js";
 
 /** @import {Hit, Outline, Picture} from "./types.js" */
 
+/** The list is made again after every edit, so it is kept short. */
+const MOST_ROWS = 300;
+
 export class Bench {
   drawing;
   menu = new Menu();
@@ -18,7 +21,7 @@ export class Bench {
   /** @param {(hit: Hit, double: boolean) => void} tapped on the drawing or in the list */
   constructor(tapped) {
     this.drawing = new Drawing(tapped);
-    this.#list = new List("parts", (part, double) => tapped({ part }, double));
+    this.#list = new List("parts", (part, double) => tapped({ part }, double), MOST_ROWS);
   }
 
   /** @param {Picture} [picture] */

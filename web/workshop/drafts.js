@@ -5,12 +5,16 @@ import { typed } from "../lib/dom.js";
 import { messageOf, post, request, respond } from "./api.js";
 
 /** @import {PartMenu, Sheet} from "./types.js" */
+/** @typedef {{id: string, name: string, revision: number}} Entry */
 
 const KEEP_FILE_MS = 60_000; // for the browser to finish saving it
+const POLL_MS = 1000;
 
 export class Drafts {
   /** @type {Sheet | undefined} */
   sheet;
+  /** Whether to look out for what other pages and scripts do. */
+  watching = false;
   #picker = typed("drafts", HTMLSelectElement);
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -21,6 +25,35 @@ export class Drafts {
   constructor(changed) {
     this.#changed = changed;
     this.#picker.addEventListener("change", () => this.open(this.#picker.value));
+    this.#poll();
+  }
+
+  async #poll() {
+    if (this.watching && this.#waiting === 0 && document.body.dataset.link === "live" && !document.hidden) {
+      await this.#catchUp().catch(() => {}); // the link's lamp shows a lost server
+    }
+    setTimeout(() => this.#poll(), POLL_MS);
+  }
+
+  /** Reads the draft again only if it has changed, so that what the user is typing stays. */
+  async #catchUp() {
+    const queue = this.#queue;
+    /** @type {Entry[]} */
+    const drafts = await request("drafts");
+    if (queue !== this.#queue || !this.watching) return; // this page has asked for something since
+    const draft = drafts.find((d) => d.id === this.sheet?.id) ?? drafts.at(-1);
+    if (draft?.id === this.sheet?.id && draft?.revision === this.sheet?.revision) this.#list(drafts);
+    else await this.open();
+  }
+
+  /** @param {Entry[]} drafts */
+  #list(drafts) {
+    const options = drafts.map((d) => new Option(d.name, d.id));
+    /** @param {HTMLOptionElement[]} list */
+    const names = (list) => JSON.stringify(list.map(({ value, text }) => [value, text]));
+    // Replacing the options would close the list under the user's finger.
+    if (names(options) !== names([...this.#picker.options])) this.#picker.replaceChildren(...options);
+    if (this.#picker.value !== this.sheet?.id) this.#picker.value = this.sheet?.id ?? "";
   }
 
   /**
@@ -44,12 +77,12 @@ export class Drafts {
   /** Opens a draft, or the newest if that one is gone. */
   open(id = this.sheet?.id) {
     return this.#inTurn(async () => {
-      /** @type {{id: string, name: string}[]} */
+      /** @type {Entry[]} */
       const drafts = await request("drafts");
       const draft = drafts.find((d) => d.id === id) ?? drafts.at(-1);
       const was = this.sheet?.id;
       this.sheet = draft && (await request(`drafts/${draft.id}`));
-      this.#picker.replaceChildren(...drafts.map((d) => new Option(d.name, d.id, false, d === draft)));
+      this.#list(drafts);
       this.#changed(draft?.id !== was);
     });
   }

@@ -5,10 +5,10 @@ import { byId, element, setAttribute, typed } from "../lib/dom.js";
 import { messageOf, request } from "./api.js";
 import { Drafts } from "./drafts.js";
 import { grouped, mass } from "./figures.js";
-import { List } from "./list.js";
+import { clearSearch, List } from "./list.js";
 import { Placing } from "./placing.js";
 import { button } from "./rows.js";
-import { showStages } from "./stages.js";
+import { needsAir, showStages } from "./stages.js";
 
 /** @import {Bench} from "./bench.js" */
 /** @import {Start} from "./start.js" */
@@ -65,6 +65,7 @@ export class Editor {
   /** @param {string} [draft] its id */
   async enter(draft) {
     this.#running = true;
+    this.#drafts.watching = true;
     this.#bench.drawing.fit();
     this.#showSheet(true);
     await Promise.all([this.#restock(), this.#drafts.open(draft)]);
@@ -74,6 +75,7 @@ export class Editor {
   leave() {
     this.#pick("");
     this.#running = false;
+    this.#drafts.watching = false;
   }
 
   async #restock() {
@@ -202,7 +204,9 @@ export class Editor {
     this.#bench.drawing.caption(
       sheet
         ? [
-            ["Δv", `${grouped(sheet.deltaV)} m/s`],
+            needsAir(sheet)
+              ? ["Δv at sea level", `${grouped(sheet.seaLevelDeltaV)} m/s`]
+              : ["Δv", `${grouped(sheet.deltaV)} m/s`],
             ["Mass", mass(sheet.mass)],
             ["Dry", mass(sheet.dryMass)],
             ["Cost", grouped(sheet.cost)],
@@ -215,6 +219,7 @@ export class Editor {
 
   /** @param {"catalogue" | "parts"} list */
   #shelve(list) {
+    if (byId("shelf").dataset.list !== list) clearSearch();
     byId("shelf").dataset.list = list;
     for (const name of ["catalogue", "parts"]) setAttribute(byId(`show-${name}`), "aria-pressed", name === list);
   }

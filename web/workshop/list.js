@@ -5,8 +5,13 @@ import { icon } from "./icons.js";
 
 /** @typedef {{key: string, kind: string, title: string, detail: string, heading?: string}} Item */
 
-/** Rows past this many are reached by searching. */
-const MOST_ROWS = 300;
+/** Empties the search box, which the lists share. */
+export function clearSearch() {
+  const filter = typed("filter", HTMLInputElement);
+  if (!filter.value) return;
+  filter.value = "";
+  filter.dispatchEvent(new Event("input"));
+}
 
 export class List {
   #root;
@@ -14,12 +19,15 @@ export class List {
   /** @type {Item[]} */
   #items = [];
   #marked = "";
+  #mostRows;
 
   /**
    * @param {string} id
    * @param {(key: string, double: boolean) => void} chosen
+   * @param {number} mostRows those past this many are reached by searching
    */
-  constructor(id, chosen) {
+  constructor(id, chosen, mostRows = Infinity) {
+    this.#mostRows = mostRows;
     this.#root = byId(id);
     this.#filter.addEventListener("input", () => this.#fill());
     this.#root.addEventListener("click", (event) => {
@@ -49,7 +57,7 @@ export class List {
       const text = `${item.title} ${item.key} ${item.kind} ${item.heading ?? ""}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
-    const rows = found.slice(0, MOST_ROWS).flatMap((item, i) => {
+    const rows = found.slice(0, this.#mostRows).flatMap((item, i) => {
       const key = element(
         "button",
         "",
@@ -68,8 +76,9 @@ export class List {
         ? [row]
         : [element("li", "", element("h2", "", item.heading ?? "")), row];
     });
-    if (found.length > MOST_ROWS)
-      rows.push(element("li", "about", `And ${found.length - MOST_ROWS} more: search for them.`));
+    if (found.length > this.#mostRows)
+      rows.push(element("li", "about", `And ${found.length - this.#mostRows} more: search for them.`));
+    if (found.length === 0 && this.#items.length > 0) rows.push(element("li", "about", "No part matches."));
     this.#root.replaceChildren(...rows);
   }
 }

@@ -6,6 +6,7 @@ import { byId, setAttribute } from "../lib/dom.js";
 import { Bench } from "./bench.js";
 import { Editor } from "./editor.js";
 import { Flight } from "./flight.js";
+import { clearSearch } from "./list.js";
 import { Start } from "./start.js";
 
 const editing = () => document.body.dataset.mode === "editor";
@@ -40,6 +41,7 @@ const editor = new Editor(bench, start);
 
 /** @type {(edit: boolean, draft?: string) => void} */
 function enter(edit, draft) {
+  if (edit !== editing()) clearSearch();
   if (editing()) editor.leave();
   flight.leave();
   bench.show();

@@ -1,6 +1,7 @@
 // Turns parts into triangles, and finds the one under the pointer.
 
 import { canopy, isCockpit, PAINT, paintOf, profileOf } from "./looks.js";
+import { shellsOf } from "./shells.js";
 import { add, cross, direction, dot, length, point, scale, unit } from "./vec.js";
 
 /** @import {Ring} from "./looks.js" */
@@ -43,12 +44,15 @@ export class Mesh {
   triangles = [];
   /** @type {Map<string, Piece & {index: number}>} */
   pieces = new Map();
+  /** The ids of the parts that enclose others, and so are see-through. */
+  shells;
   #index = 0;
   #sides;
 
   /** @param {Outline[]} parts */
   constructor(parts) {
     this.#sides = parts.length > 250 ? 10 : 36;
+    this.shells = shellsOf(parts);
     const byId = new Map(parts.map((part) => [part.id, part]));
     for (const [index, part] of parts.entries()) {
       this.#index = index;
@@ -192,20 +196,23 @@ export class Mesh {
   }
 
   /**
-   * Finds the surface nearest to the viewer on a line of sight.
+   * Finds the surface nearest to the viewer on a line of sight. A see-through part yields to whatever lies before its far side.
    * @type {(through: Vec, eye: Vec) => {part: string, point: Vec} | undefined}
    */
   pick(through, eye) {
-    let [best, part] = [-Infinity, ""];
+    let [best, surface, part] = [-Infinity, 0, ""];
     const at = this.#position;
     for (const piece of this.pieces.values()) {
       if (length(cross(add(piece.center, through, -1), eye)) > piece.radius) continue;
+      let [near, far] = [-Infinity, Infinity];
       for (let i = piece.from; i < piece.to; i += 3 * STRIDE) {
         const depth = pierce(through, eye, at(i), at(i + STRIDE), at(i + 2 * STRIDE));
-        if (depth > best) [best, part] = [depth, piece.part.id];
+        if (depth > -Infinity) [near, far] = [Math.max(near, depth), Math.min(far, depth)];
       }
+      const rank = this.shells.has(piece.part.id) ? Math.min(near, far) : near;
+      if (rank > best) [best, surface, part] = [rank, near, piece.part.id];
     }
-    return part ? { part, point: add(through, eye, best) } : undefined;
+    return part ? { part, point: add(through, eye, surface) } : undefined;
   }
 }
 

@@ -18,16 +18,18 @@ uniform mat3 view;
 uniform vec3 focus;
 uniform vec3 zoom;
 uniform sampler2D tints;
+uniform bool shells; // this pass draws the see-through parts, and no others
 out vec3 facing;
 out vec2 onFace;
 flat out vec3 colour;
-flat out vec3 tint;
+flat out vec4 tint;
 void main() {
   gl_Position = vec4((position - focus) * view * zoom, 1);
   facing = normal * view;
   colour = paint;
   onFace = place;
-  tint = texelFetch(tints, ivec2(int(part) % ${ROW}, int(part) / ${ROW}), 0).rgb;
+  tint = texelFetch(tints, ivec2(int(part) % ${ROW}, int(part) / ${ROW}), 0);
+  if ((tint.a > 0.5) != shells) gl_Position = vec4(2, 2, 2, 1);
 }`;
 
 const FRAGMENT = `#version 300 es
@@ -35,7 +37,7 @@ precision highp float;
 in vec3 facing;
 in vec2 onFace;
 flat in vec3 colour;
-flat in vec3 tint; // glow, picked, pointed at
+flat in vec4 tint; // glow, picked, pointed at, see-through
 out vec4 pixel;
 void main() {
   vec3 n = normalize(facing.z < 0.0 ? -facing : facing);
@@ -48,6 +50,7 @@ void main() {
   vec2 inside = min(onFace, 1.0 - onFace) / max(fwidth(onFace), 1e-6); // pixels from the edges
   float edge = 1.0 - smoothstep(0.2, 1.1, min(inside.x, inside.y));
   pixel = vec4(mix(c, ember, sqrt(tint.r) * 0.92) * (1.0 - 0.45 * edge), 1);
+  if (tint.a > 0.5) pixel *= 0.13 + 0.1 * tint.g + 0.7 * edge;
 }`;
 
 export class Renderer {
@@ -102,6 +105,7 @@ export class Renderer {
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.enable(gl.DEPTH_TEST);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     return program;
   }
 
@@ -120,7 +124,7 @@ export class Renderer {
     let depth = 1;
     for (const [id, piece] of mesh.pieces) {
       tints.set(
-        tintOf(id).map((share) => Math.ceil(255 * share)),
+        [...tintOf(id), +mesh.shells.has(id)].map((share) => Math.ceil(255 * share)),
         4 * piece.index,
       );
       depth = Math.max(depth, length(add(piece.center, camera.focus, -1)) + piece.radius);
@@ -137,7 +141,17 @@ export class Renderer {
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     if (mesh !== this.#loaded) gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(mesh.triangles), gl.STATIC_DRAW);
+    const shells = gl.getUniformLocation(program, "shells");
+    gl.uniform1i(shells, 0);
     gl.drawArrays(gl.TRIANGLES, 0, mesh.triangles.length / STRIDE);
+    if (mesh.shells.size > 0) {
+      gl.uniform1i(shells, 1);
+      gl.enable(gl.BLEND);
+      gl.depthMask(false);
+      gl.drawArrays(gl.TRIANGLES, 0, mesh.triangles.length / STRIDE);
+      gl.depthMask(true);
+      gl.disable(gl.BLEND);
+    }
     this.#loaded = mesh;
   }
 }

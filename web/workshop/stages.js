@@ -8,9 +8,13 @@ import { button } from "./rows.js";
 
 /** @import {Outline, Sheet} from "./types.js" */
 
+/** @param {Sheet} sheet whose engines, like jets, may do nothing in a vacuum */
+export const needsAir = (sheet) => sheet.deltaV === 0 && sheet.seaLevelDeltaV > 0;
+
 /** @type {(sheet: Sheet | undefined, pick: (id: string) => void) => void} */
 export function showStages(sheet, pick) {
   const parts = new Map(sheet?.parts.map((part) => [part.id, part]));
+  const inAir = sheet !== undefined && needsAir(sheet);
   const rows = (sheet?.stages ?? []).map((stage) => {
     /** @type {Map<string, Outline[]>} */
     const alike = new Map();
@@ -30,7 +34,8 @@ export function showStages(sheet, pick) {
     });
     const high = stage.twr > 0 ? [grouped(stage.deltaV), fixed(stage.twr, 2)] : ["", ""];
     const low = stage.seaLevelTwr > 0 ? [grouped(stage.seaLevelDeltaV), fixed(stage.seaLevelTwr, 2)] : ["", ""];
-    const figures = [...high, ...low, stage.burnTime > 0 ? duration(stage.burnTime) : ""];
+    const burnTime = inAir ? stage.seaLevelBurnTime : stage.burnTime;
+    const figures = [...high, ...low, burnTime > 0 ? duration(burnTime) : ""];
     return element(
       "tr",
       "",
@@ -40,6 +45,7 @@ export function showStages(sheet, pick) {
     );
   });
   byId("stages").replaceChildren(...rows);
-  byId("notes").replaceChildren(...(sheet?.notes ?? []).map((note) => element("li", "", note)));
+  const notes = inAir ? ["No stage burns in vacuum, so Δv and the burn time are at sea level."] : [];
+  byId("notes").replaceChildren(...[...notes, ...(sheet?.notes ?? [])].map((note) => element("li", "", note)));
   for (const heading of all("#figures [data-where]")) heading.title = `${heading.dataset.where} ${sheet?.body ?? ""}`;
 }

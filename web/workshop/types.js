@@ -9,7 +9,7 @@
 /** @typedef {{name: string, amount: number, max: number, locked: boolean}} Tank */
 /** @typedef {{name: string, guiName: string, guiIcon?: string}} PartEvent */
 /** @typedef {{name: string, title: string, description: string, category: string, kind: string, mass: number, cost: number, nodes: string[]}} Stock */
-/** @typedef {{stage: number, deltaV: number, twr: number, seaLevelDeltaV: number, seaLevelTwr: number, burnTime: number, parts: string[]}} StageRow */
+/** @typedef {{stage: number, deltaV: number, twr: number, seaLevelDeltaV: number, seaLevelTwr: number, burnTime: number, seaLevelBurnTime: number, parts: string[]}} StageRow */
 
 /**
  * @typedef {object} Outline
@@ -38,7 +38,8 @@
  */
 
 /**
- * @typedef {Picture & {id: string, parts: Outline[], dryMass: number, cost: number, deltaV: number, body: string,
+ * @typedef {Picture & {id: string, revision: number, parts: Outline[], dryMass: number, cost: number,
+ *   deltaV: number, seaLevelDeltaV: number, body: string,
  *   stages: StageRow[], nodes: FreeNode[], notes: string[], undo: number, redo: number, changed: string[]}} Sheet
  */
 

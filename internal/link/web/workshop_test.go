@@ -78,7 +78,7 @@ func TestDraftFromStartToFile(t *testing.T) {
 	if again.Mass != lighter.Mass || again.Name != lighter.Name {
 		t.Errorf("it reads back as %q, %v kg", again.Name, again.Mass)
 	}
-	if res := r.do("DELETE", path, ""); res.status != http.StatusOK || !slices.Equal(get[[]editor.Entry](r, drafts), []editor.Entry{{ID: again.ID, Name: again.Name, Parts: len(again.Parts)}}) {
+	if res := r.do("DELETE", path, ""); res.status != http.StatusOK || !slices.Equal(get[[]editor.Entry](r, drafts), []editor.Entry{{ID: again.ID, Name: again.Name, Parts: len(again.Parts), Revision: again.Revision}}) {
 		t.Errorf("discarding: %d %s", res.status, res.body)
 	}
 }
