@@ -103,8 +103,7 @@ func (in *inputs) report(crafts ...*part.Blueprint) {
 		tell("note: kept but not simulated: %s", strings.Join(names, ", "))
 	}
 	for _, name := range names {
-		if strings.Contains(name, "Decoupl") {
-			like := map[bool]string{false: "ModuleDecouple", true: "ModuleAnchoredDecoupler"}[strings.Contains(name, "Anchored")]
+		if like := gamedata.LikelyAlias(name); like != "" {
 			tell("note: if %s is a decoupler, add --set \"%s=%[1]s %[3]s\"", name, keyAlias, like)
 		}
 	}

@@ -141,7 +141,7 @@ func unsimulatedNotes(names []string) []string {
 	}
 	var decouplers, rest []string
 	for _, name := range names {
-		if strings.Contains(name, "Decoupl") {
+		if gamedata.LikelyAlias(name) != "" {
 			decouplers = append(decouplers, name)
 		} else {
 			rest = append(rest, name)
@@ -149,11 +149,7 @@ func unsimulatedNotes(names []string) []string {
 	}
 	list := []string{"Kept but not simulated: " + some(slices.Concat(decouplers, rest)) + "."}
 	for _, name := range decouplers[:min(len(decouplers), mostNames)] {
-		like := "ModuleDecouple"
-		if strings.Contains(name, "Anchored") {
-			like = "ModuleAnchoredDecoupler"
-		}
-		list = append(list, fmt.Sprintf(`If %s is a decoupler, start Gantry with --set "module.alias=%[1]s %s".`, name, like))
+		list = append(list, fmt.Sprintf(`If %s is a decoupler, start Gantry with --set "module.alias=%[1]s %s".`, name, gamedata.LikelyAlias(name)))
 	}
 	return list
 }

@@ -158,3 +158,15 @@ func Unsimulated(crafts ...*part.Blueprint) []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// LikelyAlias returns the module that one which is not simulated probably acts as, by its name, or "".
+// Only decouplers are guessed at, since a craft cannot stage without them.
+func LikelyAlias(name string) string {
+	switch {
+	case !strings.Contains(name, "Decoupl"):
+		return ""
+	case strings.Contains(name, "Anchored"):
+		return "ModuleAnchoredDecoupler"
+	}
+	return "ModuleDecouple"
+}
