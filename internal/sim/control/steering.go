@@ -75,4 +75,9 @@ func drive(short, inertia, authority, upset, dt float64, trim *float64) float64 
 }
 
 // Aim is the miss that brings the nose onto the unit vector dir without rolling.
-func Aim(dir geom.Vec) geom.Vec { return geom.Between(geom.V(1, 0, 0), dir).RotationVector() }
+func Aim(dir geom.Vec) geom.Vec {
+	if dir.X > 0.99 { // the arcsine's series is good to a ten-thousandth here
+		return geom.V(0, -dir.Z, dir.Y).Scale(1 + (dir.Y*dir.Y+dir.Z*dir.Z)/6)
+	}
+	return geom.Between(geom.V(1, 0, 0), dir).RotationVector()
+}

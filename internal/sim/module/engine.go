@@ -42,6 +42,7 @@ type Engine struct {
 
 	minFlow, maxFlow float64 // kg/s
 	unitsPerKg       float64
+	perFlow          float64 // 1 ÷ maxFlow
 	taps             []*resource.Tap
 	start, stop      *part.Event
 }
@@ -91,6 +92,7 @@ func (e *Engine) OnLoad(n *cfg.Node) error {
 	}
 	exhaust := isp * body.StandardGravity
 	e.minFlow, e.maxFlow, e.unitsPerKg = e.MinThrust/exhaust, e.MaxThrust/exhaust, 1/density
+	e.perFlow = 1 / max(e.maxFlow, 1e-300)
 	e.offer()
 	return nil
 }
@@ -137,13 +139,13 @@ func (e *Engine) Burn(dt float64) {
 	e.Isp, e.Flow = e.isp(f), flow*share
 	if e.Thrust = e.Flow * e.Isp * body.StandardGravity; e.Thrust > 0 {
 		e.fire(e.Part, e.Thrust)
-		e.Part.AddHeat(e.HeatRate * e.Part.Def.Mass * e.Flow / e.maxFlow * dt)
+		e.Part.AddHeat(e.HeatRate * e.Part.Def.Mass * e.load() * dt)
 	}
 }
 
 // spool moves the throttle towards the lever, and returns its mean over the tick.
 func (e *Engine) spool(f *part.Flight, dt float64) float64 {
-	want, speed := e.Limit/100, e.SpoolUp
+	want, speed := e.Limit*0.01, e.SpoolUp
 	if !e.Locked {
 		want *= f.Input.Throttle
 	}

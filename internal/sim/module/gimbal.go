@@ -113,11 +113,11 @@ func (g *Gimbal) Update(dt float64) {
 // that axis crossed with the nozzle's position: the direction in which a push turns the vessel most.
 func (g *Gimbal) help(arm geom.Vec, stick float64, x, y *float64) float64 {
 	ax, ay := arm.Dot(g.belly), arm.Dot(g.right)
-	length := math.Sqrt(ax*ax + ay*ay)
-	if length < 0.01 {
+	square := ax*ax + ay*ay
+	if square < 1e-4 {
 		return 0
 	}
-	k := 1 / length
+	k := math.Sqrt(square) * (1 / square) // the root and the division can then run side by side
 	*x += stick * ax * k
 	*y += stick * ay * k
 	return (ax*ax*(g.x.back+g.x.forth) + ay*ay*(g.y.back+g.y.forth)) * k * g.Limit * 0.005

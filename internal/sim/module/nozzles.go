@@ -7,8 +7,9 @@ import (
 
 // nozzles are where an engine's exhaust leaves. They share its thrust equally.
 type nozzles struct {
-	each     []part.Transform
-	at, push geom.Vec // their mean position, and the unit direction of their thrust
+	each  []part.Transform
+	at    geom.Vec // their mean position
+	share float64
 }
 
 // findNozzles defaults to one at the foot of the part, pushing towards its nose.
@@ -16,15 +17,15 @@ func findNozzles(p *part.Part, name string) nozzles {
 	foot := geom.V(p.Shape.Center.X-p.Shape.Size.X/2, 0, 0)
 	n := nozzles{each: p.Transforms(name, part.Transform{Pos: foot, Forward: geom.V(-1, 0, 0)})}
 	for _, t := range n.each {
-		n.at, n.push = n.at.Along(t.Pos, 1/float64(len(n.each))), n.push.Sub(t.Forward)
+		n.at = n.at.Along(t.Pos, 1/float64(len(n.each)))
 	}
-	n.push = n.push.Unit()
+	n.share = 1 / float64(len(n.each))
 	return n
 }
 
 // fire applies a thrust in N, bent by the part's gimbal.
 func (n *nozzles) fire(p *part.Part, thrust float64) {
-	each := thrust / float64(len(n.each))
+	each := thrust * n.share
 	for i := range n.each {
 		t := &n.each[i]
 		dir := p.Deflection.Sub(t.Forward)

@@ -73,7 +73,7 @@ type Alternator struct {
 // worker is an engine that knows how hard it worked in the last tick, from 0 to 1.
 type worker interface{ load() float64 }
 
-func (e *Engine) load() float64 { return geom.Clamp(e.Flow/(e.maxFlow+1e-300), 0, 1) }
+func (e *Engine) load() float64 { return geom.Clamp(e.Flow*e.perFlow, 0, 1) }
 func (r *Rocket) load() float64 { return r.Power }
 
 func newAlternator() part.Module { return new(Alternator) }
@@ -99,5 +99,7 @@ func (a *Alternator) FixedUpdate(dt float64) {
 			a.Output = load
 		}
 	}
-	a.Outputs.give(a.Output * dt)
+	if a.Output > 0 {
+		a.Outputs.give(a.Output * dt)
+	}
 }

@@ -92,6 +92,7 @@ func (s *SolarPanel) Update(dt float64) {
 	case s.Tracking && s.Animation != "": // it turns about its boom
 		facing = math.Sqrt(geom.Clamp(1-facing*facing, 0, 1))
 	}
-	s.Flow = s.Rate * strength * geom.Clamp(facing, 0, 1)
-	s.output.give(s.Flow * dt)
+	if s.Flow = s.Rate * strength * geom.Clamp(facing, 0, 1); s.Flow > 0 {
+		s.output.give(s.Flow * dt)
+	}
 }

@@ -70,7 +70,9 @@ func (a *Assembly) weigh() {
 	sum := a.dry
 	for i := range a.loads {
 		l := &a.loads[i]
-		sum.add(tankMass(l.tanks), l.at, &l.each)
+		kg := tankMass(l.tanks)
+		sum.mass, sum.first = sum.mass+kg, sum.first.Along(l.at, kg)
+		sum.second.Accumulate(&l.each, kg)
 	}
 	m := &a.Mass
 	m.Total, m.Center, m.Inertia = sum.mass, sum.first.Scale(1/sum.mass), sum.second

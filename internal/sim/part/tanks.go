@@ -59,8 +59,8 @@ func saveTanks(tanks []resource.Tank, n *cfg.Node) error {
 }
 
 func tankMass(tanks []resource.Tank) (kg float64) {
-	for _, t := range tanks {
-		kg += t.Amount * t.Def.Density
+	for i := range tanks {
+		kg += tanks[i].Amount * tanks[i].Def.Density
 	}
 	return kg
 }

@@ -28,15 +28,10 @@ func (p *pool) sum() {
 
 // settle drains the tanks in proportion to their contents, or fills them in proportion to their room.
 func (p *pool) settle() {
-	if p.total > p.capacity {
-		p.total = p.capacity
-	}
 	sum := 0.0
 	switch {
 	case len(p.tanks) == 1:
 		p.tanks[0].Amount, sum = p.total, p.total
-	case p.total == p.settled:
-		return
 	case p.total < p.settled:
 		keep := p.total / p.settled
 		for _, t := range p.tanks {
@@ -195,6 +190,9 @@ const Trace = 1e-9
 // mass came and went, in kg.
 func (n *Network) Settle() (moved float64) {
 	for _, p := range n.pools {
+		if p.total > p.capacity {
+			p.total = p.capacity
+		}
 		if p.total != p.settled {
 			was := p.settled
 			p.settle()
