@@ -57,7 +57,7 @@ linters:
         wire:
           files: ["**/internal/wire/**"]
           list-mode: lax
-          allow: [github.com/gantry-sim/gantry/internal/wire]
+          allow: [github.com/gantry-sim/gantry/internal/wire, github.com/gantry-sim/gantry/internal/seeded]
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: a codec knows only bytes and structs }
         test-helpers:
@@ -65,6 +65,7 @@ linters:
           deny:
             - { pkg: github.com/gantry-sim/gantry/internal/host/hosttest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/outside, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/seeded, desc: it is for tests }
   exclusions:
     presets: [std-error-handling]
     rules:

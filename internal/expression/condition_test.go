@@ -9,6 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/gantry-sim/gantry/internal/seeded"
+
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 

@@ -17,6 +17,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	_ "github.com/gantry-sim/gantry/internal/seeded"
 )
 
 func sample(count int, f func(i float64) float64) []float64 {

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	_ "github.com/gantry-sim/gantry/internal/seeded"
+
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/save"

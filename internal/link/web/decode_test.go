@@ -8,10 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gantry-sim/gantry/internal/sim"
-	"github.com/gantry-sim/gantry/internal/sim/signal"
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+
+	_ "github.com/gantry-sim/gantry/internal/seeded"
 )
 
 func TestDecodeControls(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/gantry-sim/gantry/internal/seeded"
 )
 
 func TestEulerTurnsAsPilotsExpect(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/gantry-sim/gantry/internal/seeded"
 )
 
 // All bytes in this file were worked out by hand, never by Append.

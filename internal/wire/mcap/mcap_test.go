@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	_ "github.com/gantry-sim/gantry/internal/seeded"
 )
 
 // worked is a file laid out from the spec's tables, with zlib's checksums, and not by Writer.
