@@ -50,8 +50,9 @@ func (v *Vessel) place(s *Start, hangar bool, t float64) error {
 		return errors.New("a vessel with a speed or velocity needs an altitude too, and may not pass 1000 km/s")
 	}
 	v.Pos = turn.Rotate(b.Place(up, or(s.Altitude, ground)))
-	v.Attitude = turn.Mul(body.Horizon(up)).Mul(geom.Euler(or(s.Heading, site.Heading), or(s.Pitch, pitch), s.Roll))
-	v.Vel = b.GroundVelocity(v.Pos).Add(v.Attitude.Rotate(geom.V(s.Speed, 0, 0))).Add(turn.Mul(body.Horizon(up)).Rotate(s.Velocity))
+	horizon := turn.Mul(body.Horizon(up))
+	v.Attitude = horizon.Mul(geom.Euler(or(s.Heading, site.Heading), or(s.Pitch, pitch), s.Roll))
+	v.Vel = b.GroundVelocity(v.Pos).Add(v.Attitude.Rotate(geom.V(s.Speed, 0, 0))).Add(horizon.Rotate(s.Velocity))
 	v.Sense()
 	return nil
 }

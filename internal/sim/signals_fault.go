@@ -77,15 +77,14 @@ func (v *Vessel) fullestTank() (fullest *resource.Tank) {
 }
 
 func (v *Vessel) setLeak(on bool) {
-	if t := v.fullestTank(); on && t != nil && !v.Leaking() {
-		t.Leak = t.Max / leakTime
-	}
-	for _, p := range v.Parts {
-		for i := range p.Tanks {
-			if !on {
+	if !on {
+		for _, p := range v.Parts {
+			for i := range p.Tanks {
 				p.Tanks[i].Leak = 0
 			}
 		}
+	} else if t := v.fullestTank(); t != nil && !v.Leaking() {
+		t.Leak = t.Max / leakTime
 	}
 	if !v.Destroyed() {
 		v.Replumb()

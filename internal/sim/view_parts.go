@@ -18,15 +18,10 @@ func (view View) Drawing(id string) (*inspect.Drawing, error) {
 		return nil, err
 	}
 	d := inspect.Draw(v.Assembly)
-	if view.isAircraft(id) {
+	if v.Aircraft {
 		d.Type = "aircraft"
 	}
 	return d, nil
-}
-
-func (view View) isAircraft(id string) bool {
-	kind, err := view.Read(id, "vessel.type")
-	return err == nil && kind.Text == "aircraft"
 }
 
 // PartMenu is a part's action menu, with its lines of the flight log.
@@ -58,6 +53,6 @@ func (view View) Copy(id string) (*inspect.Copy, error) {
 		return nil, fmt.Errorf("%s is destroyed, so there is nothing to copy", v.Name)
 	}
 	c := inspect.Take(v.Assembly)
-	c.Blueprint.Hangar = view.isAircraft(id)
+	c.Blueprint.Hangar = v.Aircraft
 	return c, nil
 }

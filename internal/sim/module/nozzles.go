@@ -32,7 +32,6 @@ func (n *nozzles) fire(p *part.Part, thrust float64) {
 		p.AddForce(dir.Scale(each/dir.Len()), t.Pos)
 	}
 	f := p.Flight()
-	p.Thrust += thrust
 	f.Thrust += thrust
 	f.Authority = f.Authority.Along(p.Leverage, thrust)
 }

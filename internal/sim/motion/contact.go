@@ -73,13 +73,13 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	}
 	vel, spin := c.vel, c.spin
 	c.solve(dt)
+	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)
 	for _, k := range c.list[:c.n] {
 		if k.wheel != nil {
-			eased := c.vel.Sub(vel).Add(c.spin.Sub(spin).Cross(k.arm)).Dot(c.up) * dt / 2
+			eased := vel.Add(spin.Cross(k.arm)).Dot(c.up) * dt / 2
 			*k.wheel.Contact = part.WheelContact{Load: k.press / dt, Compression: max(0, k.wheel.Contact.Compression-eased)}
 		}
 	}
-	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)
 
 	// The ground pushed all through the tick, so it also takes back half a tick of travel. Without
 	// that, a vessel that friction should hold would creep.

@@ -185,9 +185,6 @@ func (a *Assembly) Controllable() bool {
 func (a *Assembly) Update(dt float64) {
 	a.Refresh()
 	a.Flight.Output = Output{}
-	for _, p := range a.powered {
-		p.Thrust = 0
-	}
 	for _, m := range a.updaters {
 		m.Update(dt)
 	}

@@ -23,7 +23,6 @@ type layout struct {
 	steppers   []stepper
 	systems    []any
 	commanders []Commander
-	powered    []*Part // those with engines
 	dry        moments
 	loads      []load
 	tanks      map[*resource.Def][]*resource.Tank
@@ -55,9 +54,6 @@ func (a *Assembly) arrange() {
 	for i, p := range a.Parts {
 		p.index = i
 		a.Radius = max(a.Radius, p.Point(p.Shape.Center).Len()+p.Shape.Size.Len()/2)
-		if roles[Propulsor](p) != nil {
-			a.powered = append(a.powered, p)
-		}
 		for k := range p.Tanks {
 			a.tanks[p.Tanks[k].Def] = append(a.tanks[p.Tanks[k].Def], &p.Tanks[k])
 		}

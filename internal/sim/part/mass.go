@@ -71,6 +71,7 @@ func (a *Assembly) weigh() {
 	for i := range a.loads {
 		l := &a.loads[i]
 		kg := tankMass(l.tanks)
+		// This is sum.add, which the compiler does not inline.
 		sum.mass, sum.first = sum.mass+kg, sum.first.Along(l.at, kg)
 		sum.second.Accumulate(&l.each, kg)
 	}

@@ -63,8 +63,6 @@ type Part struct {
 	Deflection geom.Vec
 	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
 	Leverage geom.Vec
-	// Thrust is the push of the part's engines this tick, in N.
-	Thrust float64
 
 	index  int
 	leaves int // the stage in which it is dropped, or −1

@@ -35,9 +35,6 @@ func (a *Assembly) planStages() {
 // NextStage is the highest stage that still has something to fire, or −1.
 func (a *Assembly) NextStage() int { return a.nextStage }
 
-// Leaves is the stage in which the part is dropped, or −1 if it stays to the end.
-func (p *Part) Leaves() int { return p.leaves }
-
 // FireStage activates the parts of the next stage and fires their staging events. Joints that
 // they break part at the next Separate. It reports whether a stage was left.
 func (a *Assembly) FireStage() bool {
