@@ -51,15 +51,8 @@ func (t *tree) set(id string, values map[string]any) ([]string, error) {
 }
 
 func valueOf(name string, v any) (signal.Value, error) {
-	switch v := v.(type) {
-	case float64:
-		return signal.Num(v), nil
-	case bool:
-		return signal.Flag(v), nil
-	case string:
-		if len(v) <= maxName {
-			return signal.Str(v), nil
-		}
+	if value := signal.Of(v); value.Kind != signal.None && len(value.Text) <= maxName {
+		return value, nil
 	}
 	return signal.Value{}, fmt.Errorf("%q needs a number, true, false or up to %d bytes of text", name, maxName)
 }

@@ -132,9 +132,7 @@ func (r *Run) Fly(ctx context.Context) (Ending, error) {
 	start, cues := w.Tick, r.Cues
 	end, outOfTime := r.deadline()
 	nextSample, samples := start, 0.0
-	if lines := w.Log(0); len(lines) > 0 {
-		r.logged = lines[len(lines)-1].Seq
-	}
+	r.logged = w.LastLogged()
 	for step := 0; ; step++ {
 		for ; len(cues) > 0 && start+w.TickAt(cues[0].Time) <= w.Tick; cues = cues[1:] {
 			if err := w.Apply(cues[0].Command); err != nil && !w.Find(sim.Active).Destroyed() {

@@ -153,7 +153,7 @@ func TestRunStopsOnAnErrorOrAnInterrupt(t *testing.T) {
 func TestCSVKeepsTextAsText(t *testing.T) {
 	w := open("probe")
 	w.Find(sim.Active).Name = `=SUM(1,"2")`
-	trace, out := must(NewTrace(w, []string{" vessel.name", "time", "control.sas", "vessel.name"})), new(strings.Builder)
+	trace, out := must((&Run{World: w}).Trace([]string{" vessel.name", "time", "control.sas", "vessel.name"})), new(strings.Builder)
 	if err := errors.Join(trace.WriteCSV(out), trace.Sample(), trace.Flush()); err != nil {
 		t.Fatal(err)
 	}
@@ -165,18 +165,18 @@ func TestCSVKeepsTextAsText(t *testing.T) {
 func TestTraceRefusals(t *testing.T) {
 	w := open("probe")
 	for _, names := range [][]string{{"flight.altitud"}, {"control.stage"}, slices.Repeat([]string{"time"}, maxColumns+1)} {
-		if _, err := NewTrace(w, names); err == nil {
+		if _, err := (&Run{World: w}).Trace(names); err == nil {
 			t.Errorf("%d signals, starting with %s, were accepted", len(names), names[0])
 		}
 	}
-	if must(NewTrace(w, []string{"vessel.name"})).KeepForPlot() == nil {
+	if must((&Run{World: w}).Trace([]string{"vessel.name"})).KeepForPlot() == nil {
 		t.Error("a plot of text was accepted")
 	}
 }
 
 func TestLongPlotIsThinnedEvenly(t *testing.T) {
 	w := open("probe")
-	trace := must(NewTrace(w, []string{"vessel.mass"}))
+	trace := must((&Run{World: w}).Trace([]string{"vessel.mass"}))
 	if err := trace.KeepForPlot(); err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,6 @@ import (
 // Limits of a trace.
 const (
 	maxColumns = 1000
-	maxPanels  = 24
 	maxMarks   = 200
 	// maxPoints bounds a plot's memory: past it, every other point is dropped.
 	maxPoints = 1 << 18
@@ -43,10 +42,7 @@ type Trace struct {
 	taken, stride int
 }
 
-// NewTrace resolves the names. Time is always traced, first.
-func NewTrace(w *sim.World, names []string) (*Trace, error) { return (&Run{World: w}).Trace(names) }
-
-// Trace is NewTrace for the run's signals.
+// Trace resolves the names among the run's signals. Time is always traced, first.
 func (r *Run) Trace(names []string) (*Trace, error) {
 	if len(names) > maxColumns {
 		return nil, fmt.Errorf("%d signals are over the limit of %d", len(names), maxColumns)
@@ -96,8 +92,8 @@ func (t *Trace) KeepForPlot() error {
 			t.plotted, t.series = append(t.plotted, s), append(t.series, plot.Series{Name: s.Name, Unit: s.Unit})
 		}
 	}
-	if len(t.series) == 0 || len(t.series) > maxPanels {
-		return fmt.Errorf("a plot takes from 1 to %d signals that are numbers; --signals names %d", maxPanels, len(t.series))
+	if len(t.series) == 0 || len(t.series) > plot.MaxSeries {
+		return fmt.Errorf("a plot takes from 1 to %d signals that are numbers; --signals names %d", plot.MaxSeries, len(t.series))
 	}
 	return nil
 }

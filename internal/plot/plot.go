@@ -22,10 +22,10 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-const (
-	maxSeries = 24
-	pngDPI    = 144
-)
+// MaxSeries is the most panels in one plot.
+const MaxSeries = 24
+
+const pngDPI = 144
 
 // Series is one signal's samples. NaN and infinities are gaps.
 type Series struct {
@@ -68,8 +68,8 @@ func Write(path, title string, time []float64, series []Series, marks []Mark) er
 }
 
 func checkData(time []float64, series []Series) error {
-	if len(series) == 0 || len(series) > maxSeries {
-		return fmt.Errorf("a plot holds 1 to %d signals, not %d", maxSeries, len(series))
+	if len(series) == 0 || len(series) > MaxSeries {
+		return fmt.Errorf("a plot holds 1 to %d signals, not %d", MaxSeries, len(series))
 	}
 	for _, s := range series {
 		if len(s.Values) != len(time) {

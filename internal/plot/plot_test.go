@@ -100,7 +100,7 @@ func TestAwkwardData(t *testing.T) {
 		"huge": {-math.MaxFloat64, math.MaxFloat64}, "tiny": {0, 5e-324}, "rounding": {1, 1 + 1e-15},
 	} {
 		time := sample(len(values), func(i float64) float64 { return i })
-		series := slices.Repeat([]Series{{strings.Repeat("long", 500), "m", values}}, maxSeries)
+		series := slices.Repeat([]Series{{strings.Repeat("long", 500), "m", values}}, MaxSeries)
 		data := written(t, "a.svg", name, time, series, []Mark{{0, "start"}})
 		if bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Inf")) {
 			t.Errorf("%s: a coordinate is not finite", name)

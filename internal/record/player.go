@@ -178,7 +178,7 @@ func (p *Player) replace(m *worldMessage) {
 		p.flying = false
 	case p.World == nil:
 		p.World, p.Scenario, w.Workers = w, s.Scenario, runtime.GOMAXPROCS(0)
-		p.logged = lastLogged(w)
+		p.logged = w.LastLogged()
 	default:
 		p.World.Become(w)
 	}

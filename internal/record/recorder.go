@@ -95,7 +95,7 @@ func begin(name string, file io.WriteCloser, w *sim.World, signals *branch, opti
 	build := ThisBuild()
 	described, _ := json.Marshal(signals.schema()) // it is all text
 	r := &Recorder{
-		world: w, options: options, signals: signals, timeline: timeline{rate: w.Rate, tick: w.Tick}, due: w.Tick, logged: lastLogged(w),
+		world: w, options: options, signals: signals, timeline: timeline{rate: w.Rate, tick: w.Tick}, due: w.Tick, logged: w.LastLogged(),
 		out: newOutput(name, file, build.Program, append([]mcap.Channel{jsonChannel(topicSignals, "Signals", string(described))}, eventChannels...)),
 	}
 	r.out.mcap.Metadata(mcap.Metadata{Name: metadataName, Values: map[string]string{
@@ -110,15 +110,6 @@ func begin(name string, file io.WriteCloser, w *sim.World, signals *branch, opti
 	}
 	w.Witness = r
 	return r, nil
-}
-
-// lastLogged is the Seq of the last line in a world's log.
-func lastLogged(w *sim.World) uint64 {
-	lines := w.Log(0)
-	if len(lines) == 0 {
-		return 0
-	}
-	return lines[len(lines)-1].Seq
 }
 
 // Applied implements sim.Witness.

@@ -137,7 +137,7 @@ func (s *stored) collect(at schema, path []string) {
 func (s *stored) set(sample []byte) { s.sample, s.parsed = append(s.sample[:0], sample...), nil }
 
 // read gives None for a name that the sample lacks, or has with another type than the schema's.
-func (s *stored) read(name string) (value signal.Value) {
+func (s *stored) read(name string) signal.Value {
 	if s.parsed == nil {
 		s.parsed = map[string]any{}
 		_ = json.Unmarshal(s.sample, &s.parsed) // Open has checked the syntax
@@ -147,14 +147,7 @@ func (s *stored) read(name string) (value signal.Value) {
 		group, _ := at.(map[string]any)
 		at = group[key]
 	}
-	switch at := at.(type) {
-	case float64:
-		value = signal.Num(at)
-	case bool:
-		value = signal.Flag(at)
-	case string:
-		value = signal.Str(at)
-	}
+	value := signal.Of(at)
 	if info := s.infos[name]; info == nil || value.Kind != info.Kind {
 		return signal.Value{}
 	}

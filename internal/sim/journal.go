@@ -48,6 +48,15 @@ func (w *World) Log(after uint64) []LogLine {
 	return append([]LogLine{}, lines[i:]...)
 }
 
+// LastLogged is the Seq of the last line that the log keeps, or 0.
+func (w *World) LastLogged() uint64 {
+	lines := w.journal.Lines
+	if len(lines) == 0 {
+		return 0
+	}
+	return lines[len(lines)-1].Seq
+}
+
 func (v *Vessel) logf(format string, args ...any) {
 	v.Notes = append(v.Notes, part.Note{Text: fmt.Sprintf(format, args...)})
 }

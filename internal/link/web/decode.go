@@ -50,7 +50,7 @@ func decodeControls(data []byte) ([]sim.Command, error) {
 			return nil, notJSON(err)
 		}
 		name, _ := key.(string) // the decoder allows no other key
-		value := valueOf(token)
+		value := signal.Of(token)
 		switch {
 		case value.Kind == signal.None:
 			return nil, malformed("%q needs a number, true, false or text", name)
@@ -68,19 +68,6 @@ func decodeControls(data []byte) ([]sim.Command, error) {
 		return nil, malformed("something follows the controls: send one object")
 	}
 	return cmds, nil
-}
-
-func valueOf(token json.Token) signal.Value {
-	switch v := token.(type) {
-	case float64:
-		return signal.Num(v)
-	case bool:
-		return signal.Flag(v)
-	case string:
-		return signal.Str(v)
-	default:
-		return signal.Value{}
-	}
 }
 
 // decodeNames reads the names in a query such as "names=a,b". It returns nil if the query does not choose any.

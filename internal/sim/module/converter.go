@@ -5,21 +5,46 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
+// process is what a converter and a generator share: resources in and out, and the events that
+// start and stop it.
+type process struct {
+	Inputs  Supply `cfg:"INPUT_RESOURCE"`
+	Outputs Supply `cfg:"OUTPUT_RESOURCE"`
+
+	start, stop *part.Event
+}
+
+// offer shows the event that would change it, and returns whether it runs.
+func (p *process) offer(on, always bool) bool {
+	on = on || always
+	p.start.Active, p.stop.Active = !on, on && !always
+	return on
+}
+
+func (p *process) resolve(owner *part.Part) error {
+	if err := p.Inputs.resolve(owner); err != nil {
+		return err
+	}
+	return p.Outputs.resolve(owner)
+}
+
+func (p *process) connect(owner *part.Part) {
+	p.Inputs.connect(owner)
+	p.Outputs.connect(owner)
+}
+
 // Converter turns resources into others, as a fuel cell or a refinery does. It slows down when an
 // input is short or an output has no room, so that it wastes nothing.
 type Converter struct {
 	part.Base
-	Title     string  `cfg:"ConverterName"`
-	StartName string  `cfg:"StartActionName"`
-	StopName  string  `cfg:"StopActionName"`
-	Inputs    Supply  `cfg:"INPUT_RESOURCE"`
-	Outputs   Supply  `cfg:"OUTPUT_RESOURCE"`
-	Fill      float64 `cfg:"FillAmount" range:"0,1"` // it stops when the outputs' tanks are this full
-	Always    bool    `cfg:"AlwaysActive"`
-	On        bool    `cfg:"IsActivated" field:",persist" gui:"Running" category:"Converter"`
-	Load      float64 `cfg:"load" field:",persist" gui:"Load" format:"P0" category:"Converter"`
-
-	start, stop *part.Event
+	Title     string `cfg:"ConverterName"`
+	StartName string `cfg:"StartActionName"`
+	StopName  string `cfg:"StopActionName"`
+	process
+	Fill   float64 `cfg:"FillAmount" range:"0,1"` // it stops when the outputs' tanks are this full
+	Always bool    `cfg:"AlwaysActive"`
+	On     bool    `cfg:"IsActivated" field:",persist" gui:"Running" category:"Converter"`
+	Load   float64 `cfg:"load" field:",persist" gui:"Load" format:"P0" category:"Converter"`
 }
 
 func newConverter() part.Module {
@@ -34,26 +59,17 @@ func (c *Converter) OnAwake() {
 	c.AddEvent("Toggle", "", func() { c.run(!c.On) }, "ToggleResourceConverterAction")
 }
 
-func (c *Converter) run(on bool) {
-	c.On = on || c.Always
-	c.start.Active, c.stop.Active = !c.On, c.On && !c.Always
-}
+func (c *Converter) run(on bool) { c.On = c.offer(on, c.Always) }
 
 // OnLoad finds the resources.
 func (c *Converter) OnLoad(*cfg.Node) error {
 	c.run(c.On)
 	c.start.GUIName, c.stop.GUIName = c.StartName, c.StopName
-	if err := c.Inputs.resolve(c.Part); err != nil {
-		return err
-	}
-	return c.Outputs.resolve(c.Part)
+	return c.resolve(c.Part)
 }
 
 // OnStart connects them.
-func (c *Converter) OnStart(part.StartState) {
-	c.Inputs.connect(c.Part)
-	c.Outputs.connect(c.Part)
-}
+func (c *Converter) OnStart(part.StartState) { c.connect(c.Part) }
 
 // FixedUpdate converts.
 func (c *Converter) FixedUpdate(dt float64) {

@@ -9,14 +9,11 @@ import (
 // Generator makes resources at fixed rates, from others or from nothing.
 type Generator struct {
 	part.Base
-	Always     bool    `cfg:"isAlwaysActive"`
-	Inputs     Supply  `cfg:"INPUT_RESOURCE"`
-	Outputs    Supply  `cfg:"OUTPUT_RESOURCE"`
+	Always bool `cfg:"isAlwaysActive"`
+	process
 	Throttled  bool    `cfg:"isThrottleControlled"`
 	On         bool    `cfg:"generatorIsActive" field:",persist" gui:"Running" category:"Generator"`
 	Efficiency float64 `cfg:"efficiency" field:",persist" gui:"Output" format:"P0" category:"Generator"`
-
-	start, stop *part.Event
 }
 
 func newGenerator() part.Module { return new(Generator) }
@@ -28,25 +25,16 @@ func (g *Generator) OnAwake() {
 	g.AddEvent("Toggle", "", func() { g.run(!g.On) }, "ToggleAction")
 }
 
-func (g *Generator) run(on bool) {
-	g.On = on || g.Always
-	g.start.Active, g.stop.Active = !g.On, g.On && !g.Always
-}
+func (g *Generator) run(on bool) { g.On = g.offer(on, g.Always) }
 
 // OnLoad finds the resources.
 func (g *Generator) OnLoad(*cfg.Node) error {
 	g.run(g.On)
-	if err := g.Inputs.resolve(g.Part); err != nil {
-		return err
-	}
-	return g.Outputs.resolve(g.Part)
+	return g.resolve(g.Part)
 }
 
 // OnStart connects them.
-func (g *Generator) OnStart(part.StartState) {
-	g.Inputs.connect(g.Part)
-	g.Outputs.connect(g.Part)
-}
+func (g *Generator) OnStart(part.StartState) { g.connect(g.Part) }
 
 // Update makes as much as the inputs allow.
 func (g *Generator) Update(dt float64) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gantry-sim/gantry/cfg"
 )
 
 // Kind is a signal's type.
@@ -45,6 +47,20 @@ func Flag(b bool) Value {
 	return Value{Kind: Bool}
 }
 
+// Of is the inverse of Any. Any other type gives None.
+func Of(v any) Value {
+	switch v := v.(type) {
+	case float64:
+		return Num(v)
+	case bool:
+		return Flag(v)
+	case string:
+		return Str(v)
+	default:
+		return Value{}
+	}
+}
+
 // True reports whether a Bool is set.
 func (v Value) True() bool { return v.Num != 0 }
 
@@ -66,10 +82,7 @@ func (v Value) Any() any {
 func (v Value) String() string {
 	switch v.Kind {
 	case Number:
-		if a := math.Abs(v.Num); a != 0 && (a < 1e-6 || a >= 1e21) {
-			return strconv.FormatFloat(v.Num, 'g', -1, 64)
-		}
-		return strconv.FormatFloat(v.Num, 'f', -1, 64)
+		return cfg.FormatFloat(v.Num)
 	case Bool:
 		return strconv.FormatBool(v.True())
 	default:
