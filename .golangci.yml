@@ -41,6 +41,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/gantry-sim/gantry/cfg
+            - github.com/gantry-sim/gantry/internal/monitor
             - github.com/gantry-sim/gantry/internal/sim
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: the host imports only the core }

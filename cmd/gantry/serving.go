@@ -3,17 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
-	"github.com/gantry-sim/gantry/internal/link/gauge"
-	"github.com/gantry-sim/gantry/internal/link/web"
 	"github.com/gantry-sim/gantry/internal/report"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
@@ -56,50 +52,25 @@ func (s *serving) setWarp(world *sim.World) error {
 // serve runs a world until ctx ends. It calls options once the links are open, so that a port in
 // use costs no file.
 func (s *serving) serve(ctx context.Context, world *sim.World, title string, options func() (host.Options, error)) error {
-	links, banner, err := s.listen()
-	var o host.Options
-	if err == nil {
-		o, err = options()
-	}
+	wired, err := s.openLinks(world)
 	if err != nil {
-		for _, l := range links {
-			_ = l.(io.Closer).Close() // the error that matters is the one above
-		}
+		return err
+	}
+	o, err := options()
+	if err != nil {
+		wired.close()
 		return err
 	}
 	o.Notify = func(message string) { tell("%s", message) }
 	h := host.NewWith(world, o)
 	ctx, stop := interruptible(ctx)
-	tell("%s\n%s\nCtrl-C stops.", title, strings.Join(banner, "\n"))
+	tell("%s\n%s\nCtrl-C stops.", title, strings.Join(wired.banner, "\n"))
 
 	var group sync.WaitGroup
 	defer group.Wait()
 	defer stop()
 	group.Go(func() { echoLog(ctx, h) })
-	return h.Run(ctx, links...)
-}
-
-// listen opens the links, and returns the lines that tell the user where they are.
-func (s *serving) listen() (links []host.Link, banner []string, err error) {
-	if addr := s.settings.Get(keyHTTP); !strings.EqualFold(addr, "off") {
-		page, err := web.Listen(web.Options{Addr: addr, LAN: s.lan, Editor: editor.New(s.catalog)})
-		if err != nil {
-			return links, nil, err
-		}
-		links, banner = append(links, page), append(banner, "Cockpit: "+strings.Join(page.URLs(), "\n         "))
-	}
-	gauges, err := gauge.Listen(s.settings, s.lan)
-	if err != nil {
-		return links, nil, err
-	}
-	if gauges != nil {
-		links, banner = append(links, gauges), append(banner, fmt.Sprintf("Gauges:  udp %v", gauges.Addr()))
-	}
-	if s.lan {
-		return links, append(banner, "--lan: anyone on your network can read and fly the vessel over the gauge link, which has no password.",
-			"       The page and the API want the token in the address above, and are not encrypted."), nil
-	}
-	return links, append(banner, "To reach these from a tablet or another machine, add --lan."), nil
+	return h.Run(ctx, wired.links...)
 }
 
 // echoLog copies the flight log to the terminal.

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/gantry-sim/gantry/internal/monitor"
 )
 
 // Link connects the world to something outside. It opens its socket or port when it is made, so
@@ -20,20 +22,7 @@ type Link interface {
 }
 
 // LinkStatus is the one shape in which every link reports.
-type LinkStatus struct {
-	Name       string            `json:"name"`
-	State      string            `json:"state"`
-	Address    string            `json:"address"`
-	Clients    int               `json:"clients"`
-	PacketsIn  uint64            `json:"packetsIn"`
-	PacketsOut uint64            `json:"packetsOut"`
-	BytesIn    uint64            `json:"bytesIn"`
-	BytesOut   uint64            `json:"bytesOut"`
-	RateIn     float64           `json:"rateIn"` // packets/s over the last second; the host fills both in
-	RateOut    float64           `json:"rateOut"`
-	RoundTrip  float64           `json:"roundTrip"` // s; 0 if the protocol cannot tell
-	Errors     map[string]uint64 `json:"errors"`    // by cause
-}
+type LinkStatus = monitor.Status
 
 // meter works out a link's rates.
 type meter struct {

@@ -29,6 +29,8 @@ type Options struct {
 	LAN  bool   // widens a loopback Addr to every interface, on the same port
 
 	Editor *editor.Editor // the catalogue and the drafts; without it their routes are not served
+	// Routes are other links' own, by method and path, as in "GET /a/{b}". They get the same guard and rate limit.
+	Routes map[string]http.Handler
 }
 
 // Link serves one host over HTTP.
@@ -38,6 +40,7 @@ type Link struct {
 	token    string // empty on loopback
 	counters counters
 	editor   *editor.Editor
+	mounted  map[string]http.Handler
 }
 
 // Listen binds the link's port. Run serves it, and closes it at the end.
@@ -50,7 +53,7 @@ func Listen(o Options) (*Link, error) {
 	if err != nil {
 		return nil, host.ListenError(setting, addr, err)
 	}
-	l := &Link{listener: listener, addr: listener.Addr().(*net.TCPAddr), editor: o.Editor}
+	l := &Link{listener: listener, addr: listener.Addr().(*net.TCPAddr), editor: o.Editor, mounted: o.Routes}
 	if !l.addr.IP.IsLoopback() {
 		l.token = rand.Text()
 	}

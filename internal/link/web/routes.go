@@ -70,6 +70,10 @@ func (s *server) routes() http.Handler {
 	if s.editor != nil {
 		s.editorRoutes(route)
 	}
+	for pattern, handler := range s.mounted {
+		method, path, _ := strings.Cut(pattern, " ")
+		route(method, path, 1, handler.ServeHTTP)
+	}
 	mux.HandleFunc("/", s.page)
 	return mux
 }
