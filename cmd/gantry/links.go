@@ -15,7 +15,9 @@ import (
 
 // openers each open the links of one kind that the settings ask for. The page comes last, since
 // the others add routes to it.
-var openers = []func(*wiring) error{openGauges, openPage}
+var openers = []func(*wiring) error{
+	openGauges, openSerial, openMultiplayer, openDIS, openViewpoint, openCIGI, openWindow, openPage,
+}
 
 // wiring is the links of one served world, while they are being opened.
 type wiring struct {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -85,6 +86,7 @@ func newRoot() *cobra.Command {
 	in := new(inputs)
 	in.register(root.PersistentFlags())
 	root.AddCommand(serveCommand(in), flyCommand(in), replayCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand())
+	root.AddCommand(slices.Concat(channelCommands(in), multiplayerCommands(in), serialCommands(in))...)
 	return root
 }
 
