@@ -27,6 +27,7 @@ type Body struct {
 	Orbit           *orbit.Elements `cfg:"ORBIT"`
 	Air             *Atmosphere     `cfg:"ATMOSPHERE"`
 	Sites           []Site          `cfg:"SITE"`
+	Look            *Look           `cfg:"LOOK"` // never nil once loaded
 
 	Parent  *Body
 	Moons   []*Body

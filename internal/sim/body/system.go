@@ -68,6 +68,9 @@ func (s *System) add(b *Body) error {
 		}
 		b.Spin = 2 * math.Pi / b.Day
 	}
+	if b.Look == nil {
+		b.Look = b.plainLook()
+	}
 	b.Terrain = newPlains(b)
 	if len(s.Bodies) == 0 {
 		b.SOI = math.Inf(1)

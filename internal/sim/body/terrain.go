@@ -12,6 +12,8 @@ type Terrain interface {
 	Height(up geom.Vec) float64
 	// Top is a height that the ground never exceeds.
 	Top() float64
+	// Sample is Height without detail finer than spacing, in m, and the depth of the sea there, or 0.
+	Sample(up geom.Vec, spacing float64) (height, depth float64)
 }
 
 // The ground is level for plateauRadius metres round a site, and back at sea level by skirtRadius.
@@ -41,6 +43,8 @@ func newPlains(b *Body) *plains {
 	}
 	return p
 }
+
+func (p *plains) Sample(up geom.Vec, _ float64) (height, depth float64) { return p.Height(up), 0 }
 
 func (p *plains) Top() float64 { return p.top }
 
