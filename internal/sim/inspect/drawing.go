@@ -150,6 +150,11 @@ var kinds = []struct {
 	kind  string
 	words []string
 }{
+	{"locomotive", []string{"ModuleTraction"}},
+	{"wagon", []string{"ModuleRailWagon"}},
+	{"bogie", []string{"ModuleRailBogie"}},
+	{"coupler", []string{"ModuleRailCoupler"}},
+	{"pantograph", []string{"ModulePantograph"}},
 	{"engine", []string{"Engine"}},
 	{"command", []string{"ModuleCommand"}},
 	{"parachute", []string{"Parachute", "RealChute"}},
@@ -169,6 +174,9 @@ var kinds = []struct {
 	{"switch", []string{"CircuitSwitch", "CircuitBreaker"}},
 }
 
+// wagons are the kinds of wagon, by style.
+var wagons = map[string]string{"hopper": "hopper", "tank": "tanker", "box": "boxcar", "flat": "flatcar", "coach": "coach"}
+
 // Kind sorts a part by what it is for, to choose how it is drawn.
 func Kind(def *part.Def) string {
 	fuelled := false
@@ -180,7 +188,9 @@ func Kind(def *part.Def) string {
 			if name := m.Get("name"); !slices.ContainsFunc(k.words, func(w string) bool { return strings.Contains(name, w) }) {
 				continue
 			}
-			if k.kind == "decoupler" && fuelled {
+			if k.kind == "wagon" {
+				return cmp.Or(wagons[strings.ToLower(m.Get("style"))], "boxcar")
+			} else if k.kind == "decoupler" && fuelled {
 				return "tank"
 			} else if k.kind != "engine" {
 				return k.kind
