@@ -1,98 +1,27 @@
 package web
 
 import (
-	"crypto/subtle"
 	"net/http"
-	"net/url"
-	"strconv"
-	"strings"
-	"time"
+
+	"github.com/gantry-sim/gantry/internal/door"
 )
 
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-
-// cookieLife outlasts a tablet's browser being closed; the token itself dies with the server.
-const cookieLife = 30 * 24 * time.Hour
-
-// guard passes on only the requests that the user could have meant.
+// guard counts requests, and passes on only those that the user could have meant.
 func (s *server) guard(next http.Handler) http.Handler {
+	guarded := s.door.Guard(next, s.turnAway)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.counters.packetsIn.Add(1)
 		s.counters.packetsOut.Add(1)
-		h := w.Header()
-		h.Set("Content-Security-Policy", contentPolicy)
-		h.Set("Cross-Origin-Resource-Policy", "same-origin")
-		h.Set("X-Content-Type-Options", "nosniff")
-		h.Set("Referrer-Policy", "same-origin")
-		h.Set("Cache-Control", "no-store")
-
-		switch {
-		case s.token == "" && !isLoopback((&url.URL{Host: r.Host}).Hostname()):
-			// A site that points its own name at 127.0.0.1 is its own origin, so only Host gives it away.
-			// With a token any name will do: that site has neither the token nor the cookie.
-			s.refuse(w, problemf(http.StatusForbidden, "this server answers only to localhost and loopback addresses"))
-		case crossOrigin(r):
-			s.refuse(w, problemf(http.StatusForbidden, "pages from another origin may not use this server"))
-		case s.token == "" || r.URL.Path == "/healthz":
-			next.ServeHTTP(w, r)
-		case isPage(r) && s.isToken(r.URL.Query().Get("token")):
-			s.signIn(w, r)
-		case s.authorized(r):
-			next.ServeHTTP(w, r)
-		default:
-			h.Set("WWW-Authenticate", "Bearer")
-			s.refuse(w, problemf(http.StatusUnauthorized,
-				"the token is missing or old: open the address that Gantry printed, or send its token as a bearer token"))
-		}
+		s.running.Add(1) // net/http forgets a connection once a socket's handler has hijacked it
+		defer s.running.Done()
+		guarded.ServeHTTP(w, r)
 	})
 }
 
-// crossOrigin reports whether a browser made the request for another origin's page. Following a link to a page is
-// allowed, since the other origin learns nothing by it. net/http's CrossOriginProtection would pass every GET,
-// and so the WebSocket too.
-func crossOrigin(r *http.Request) bool {
-	if origin := r.Header.Get("Origin"); origin != "" {
-		if u, err := url.Parse(origin); err != nil || u.Host == "" || !strings.EqualFold(u.Host, r.Host) {
-			return true
-		}
-	}
-	switch r.Header.Get("Sec-Fetch-Site") {
-	case "", "none", "same-origin":
-		return false
-	}
-	return !isPage(r) || r.Header.Get("Sec-Fetch-Dest") != "document"
+func (s *server) turnAway(w http.ResponseWriter, status int, message string) {
+	s.refuse(w, &problem{status, message})
 }
 
-func isPage(r *http.Request) bool {
-	return r.Method == http.MethodGet && (pageNames[r.URL.Path] != "" || strings.HasSuffix(r.URL.Path, ".html"))
-}
-
-func (l *Link) isToken(s string) bool {
-	return subtle.ConstantTimeCompare([]byte(s), []byte(l.token)) == 1
-}
-
-func (l *Link) authorized(r *http.Request) bool {
-	if cookie, err := r.Cookie(l.cookieName()); err == nil && l.isToken(cookie.Value) {
-		return true
-	}
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return l.isToken(token)
-	}
-	return l.isToken(r.URL.Query().Get("token"))
-}
-
-// cookieName holds the port, because two servers on one machine share their cookies.
-func (l *Link) cookieName() string { return "gantry_" + strconv.Itoa(l.addr.Port) }
-
-// signIn moves the token from the address bar, where others can read it, to a cookie.
-func (l *Link) signIn(w http.ResponseWriter, r *http.Request) {
-	http.SetCookie(w, &http.Cookie{
-		Name: l.cookieName(), Value: l.token, Path: "/",
-		MaxAge: int(cookieLife.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-	})
-	query := r.URL.Query()
-	query.Del("token")
-	to := url.URL{Path: "/" + strings.TrimLeft(r.URL.Path, "/"), RawQuery: query.Encode()}
-	http.Redirect(w, r, to.String(), http.StatusSeeOther)
+func (s *server) page(w http.ResponseWriter, r *http.Request) {
+	door.Pages("index.html", "/api/v1/vessels", s.turnAway)(w, r)
 }

@@ -3,8 +3,8 @@
 package web
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gantry-sim/gantry/internal/door"
 	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
 	"golang.org/x/time/rate"
@@ -36,8 +37,7 @@ type Options struct {
 // Link serves one host over HTTP.
 type Link struct {
 	listener net.Listener
-	addr     *net.TCPAddr
-	token    string // empty on loopback
+	door     door.Door
 	counters counters
 	editor   *editor.Editor
 	mounted  map[string]http.Handler
@@ -53,18 +53,25 @@ func Listen(o Options) (*Link, error) {
 	if err != nil {
 		return nil, host.ListenError(setting, addr, err)
 	}
-	l := &Link{listener: listener, addr: listener.Addr().(*net.TCPAddr), editor: o.Editor, mounted: o.Routes}
-	if !l.addr.IP.IsLoopback() {
-		l.token = rand.Text()
-	}
-	return l, nil
+	return &Link{listener: listener, door: door.New(listener), editor: o.Editor, mounted: o.Routes}, nil
 }
+
+func bindAddress(o Options) (string, error) {
+	addr, err := door.BindAddress(cmp.Or(o.Addr, DefaultAddr), o.LAN)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w, such as %s", setting, err, DefaultAddr)
+	}
+	return addr, nil
+}
+
+// URLs returns the addresses to show the user. The first works on this machine.
+func (l *Link) URLs() []string { return l.door.URLs() }
 
 // Close frees the port of a link that will not be run.
 func (l *Link) Close() error { return l.listener.Close() }
 
 // Status implements host.Link. Packets are HTTP requests and answers, and socket messages; clients are sockets.
-func (l *Link) Status() host.LinkStatus { return l.counters.status(l.addr.String()) }
+func (l *Link) Status() host.LinkStatus { return l.counters.status(l.door.Addr.String()) }
 
 // server is a Link at work for one host.
 type server struct {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gantry-sim/gantry/internal/door"
 	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/host/hosttest"
@@ -37,14 +38,14 @@ func start(t *testing.T, token string) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l.token = token
+	l.door.Token = token
 	hosttest.Start(t, "pad", l)
 	client := &http.Client{
 		Transport:     &http.Transport{ExpectContinueTimeout: time.Minute},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	t.Cleanup(client.CloseIdleConnections)
-	return &rig{l, t, "http://" + l.addr.String(), client}
+	return &rig{l, t, "http://" + l.door.Addr.String(), client}
 }
 
 type result struct {
@@ -100,7 +101,7 @@ func (r *rig) set(controls string) {
 }
 
 func TestListenErrorsNameTheSetting(t *testing.T) {
-	for _, addr := range []string{start(t, "").addr.String(), "8370", "127.0.0.1:99999"} {
+	for _, addr := range []string{start(t, "").door.Addr.String(), "8370", "127.0.0.1:99999"} {
 		if _, err := Listen(Options{Addr: addr}); err == nil || !strings.Contains(err.Error(), "http.listen") {
 			t.Errorf("%s: got %v", addr, err)
 		}
@@ -132,8 +133,8 @@ func TestURLs(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = l.Close() }()
-	urls, tail := l.URLs(), ":"+strconv.Itoa(l.addr.Port)+"/?token="+l.token
-	if len(l.token) < 26 || urls[0] != "http://127.0.0.1"+tail || len(urls) != 1+len(lanAddresses()) {
+	urls, tail := l.URLs(), ":"+strconv.Itoa(l.door.Addr.Port)+"/?token="+l.door.Token
+	if len(l.door.Token) < 26 || urls[0] != "http://127.0.0.1"+tail || len(urls) != 1+len(door.LANAddresses()) {
 		t.Errorf("on the LAN: %q", urls)
 	}
 	for _, u := range urls {
@@ -147,7 +148,7 @@ func TestConnectionLimit(t *testing.T) {
 	r := start(t, "")
 	var last net.Conn
 	for range maxConnections + 1 {
-		conn, err := net.Dial("tcp", r.addr.String())
+		conn, err := net.Dial("tcp", r.door.Addr.String())
 		if err != nil {
 			t.Fatal(err)
 		}
