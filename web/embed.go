@@ -1,9 +1,9 @@
-// Package web holds Gantry's pages, which the HTTP link serves. It is not a stable API.
+// Package web holds Gantry's pages, which its HTTP servers serve. It is not a stable API.
 package web
 
 import "embed"
 
 // Files are the pages and all that they load.
 //
-//go:embed *.html *.svg */*.css */*.js
+//go:embed *.html *.svg */*.css */*.js channel
 var Files embed.FS

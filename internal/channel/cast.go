@@ -14,7 +14,7 @@ func (c *Channel) Cast(r ig.Ray) ig.Hit {
 		return ig.Hit{}
 	}
 	hit := castGround(c.World(), r)
-	if c.options.Library == nil {
+	if c.library == nil {
 		return hit
 	}
 	c.mu.Lock()
@@ -34,7 +34,7 @@ func (c *Channel) Cast(r ig.Ray) ig.Hit {
 		if miss.Dot(miss) > largestModel*largestModel {
 			continue
 		}
-		look := c.options.Library.Look(m)
+		look := c.library.Look(m)
 		radius := look.Radius()
 		if miss.Dot(miss) > radius*radius {
 			continue
@@ -63,4 +63,13 @@ func (c *Channel) Laser(p ig.Pixel) ig.Hit {
 	return c.Cast(ig.Ray{From: from, To: from.Along(way, laserReach), Ignore: own})
 }
 
-func castGround(*ig.World, ig.Ray) ig.Hit { return ig.Hit{} }
+func castGround(w *ig.World, r ig.Ray) ig.Hit {
+	if w == nil {
+		return ig.Hit{}
+	}
+	distance, normal, ok := w.Body.Cast(r.From, r.To)
+	if !ok {
+		return ig.Hit{}
+	}
+	return ig.Hit{Hit: true, Range: distance, At: r.From.Along(r.To.Sub(r.From).Unit(), distance), Normal: normal}
+}

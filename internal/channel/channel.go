@@ -17,8 +17,8 @@ type Options struct {
 	ID    int
 	World *ig.World // the ground until a host shows its own; may be nil for a Window
 	// View is where it looks when the host has no view for it. Nil is straight ahead.
-	View    *ig.View
-	Library Library // nil draws and hits no models
+	View   *ig.View
+	Models string // a folder with ModelMap.ini and ClientMap.ini; empty for the built-in ones
 	// Window makes it the view of a world in this process: coupled for good, with a chase camera,
 	// and wanting frames only while a page is open.
 	Window bool
@@ -28,6 +28,7 @@ type Options struct {
 type Channel struct {
 	monitor.Monitor
 	options Options
+	library Library
 	born    time.Time
 	pages   atomic.Int32
 
@@ -51,6 +52,9 @@ func New(o Options) *Channel {
 	}
 	return c
 }
+
+// Close ends the loading of models.
+func (c *Channel) Close() error { return nil }
 
 // AddSource adds models that are shown in every mode, whatever the host says.
 func (c *Channel) AddSource(s ig.Source) {

@@ -109,15 +109,18 @@ func TestListenErrorsNameTheSetting(t *testing.T) {
 }
 
 func TestBindAddress(t *testing.T) {
-	for o, want := range map[Options]string{
-		{}:                                "127.0.0.1:8370",
-		{LAN: true}:                       ":8370",
-		{Addr: "localhost:80", LAN: true}: ":80",
-		{Addr: "[::1]:80"}:                "[::1]:80",
-		{Addr: "192.0.2.1:80", LAN: true}: "192.0.2.1:80",
+	for _, tc := range []struct {
+		Options
+		want string
+	}{
+		{Options{}, "127.0.0.1:8370"},
+		{Options{LAN: true}, ":8370"},
+		{Options{Addr: "localhost:80", LAN: true}, ":80"},
+		{Options{Addr: "[::1]:80"}, "[::1]:80"},
+		{Options{Addr: "192.0.2.1:80", LAN: true}, "192.0.2.1:80"},
 	} {
-		if got, err := bindAddress(o); got != want || err != nil {
-			t.Errorf("%+v: got %q, %v; want %q", o, got, err, want)
+		if got, err := bindAddress(tc.Options); got != tc.want || err != nil {
+			t.Errorf("%+v: got %q, %v", tc, got, err)
 		}
 	}
 }
