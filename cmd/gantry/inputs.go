@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/gamedata"
+	"github.com/gantry-sim/gantry/internal/host/director"
 	"github.com/gantry-sim/gantry/internal/link/gauge"
 	"github.com/gantry-sim/gantry/internal/link/web"
 	"github.com/gantry-sim/gantry/internal/settings"
@@ -28,7 +29,7 @@ var keys = slices.Concat([]settings.Key{
 	{Name: keyGamedata, List: true, Help: "a folder of part files"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
-}, gauge.Keys, serialKeys, multiplayerKeys, disKeys, viewpointKeys, cigiKeys, windowKeys)
+}, gauge.Keys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.
 const maxWarnings = 20

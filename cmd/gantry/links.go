@@ -8,6 +8,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/host/director"
 	"github.com/gantry-sim/gantry/internal/link/gauge"
 	"github.com/gantry-sim/gantry/internal/link/web"
 	"github.com/gantry-sim/gantry/internal/sim"
@@ -16,17 +17,18 @@ import (
 // openers each open the links of one kind that the settings ask for. The page comes last, since
 // the others add routes to it.
 var openers = []func(*wiring) error{
-	openGauges, openSerial, openMultiplayer, openDIS, openViewpoint, openCIGI, openWindow, openPage,
+	openGauges, openSerial, openMultiplayer, openDirector, openDIS, openViewpoint, openCIGI, openWindow, openPage,
 }
 
 // wiring is the links of one served world, while they are being opened.
 type wiring struct {
 	*serving
-	world  *sim.World
-	links  []host.Link
-	banner []string                // tells the user where they are
-	risks  []string                // and what --lan exposes
-	routes map[string]http.Handler // by method and path, as in "GET /a/{b}"; the page's server guards them
+	world    *sim.World
+	director *director.Director
+	links    []host.Link
+	banner   []string                // tells the user where they are
+	risks    []string                // and what --lan exposes
+	routes   map[string]http.Handler // by method and path, as in "GET /a/{b}"; the page's server guards them
 }
 
 // add takes a link, which must be an io.Closer too, and its line of the banner.

@@ -123,12 +123,7 @@ func vesselSignals() []*Signal {
 	return []*Signal{
 		text("vessel.id", "", func(v *Vessel) string { return v.ID }),
 		text("vessel.name", "", func(v *Vessel) string { return v.Name }),
-		text("vessel.type", "aircraft if it was built lying level", func(v *Vessel) string {
-			if v.Aircraft {
-				return "aircraft"
-			}
-			return "rocket"
-		}).oneOf("rocket", "aircraft"),
+		text("vessel.type", "aircraft if it was built lying level; train if it is on a track", (*Vessel).kind).oneOf("rocket", "aircraft", "train"),
 		number("vessel.gearPosition", "", "0 is up and 1 down", (*Vessel).gearPosition).within(0, 1),
 		number("vessel.mass", "kg", "", mass),
 		number("vessel.thrust", "N", "of all engines", func(v *Vessel) float64 { return v.Flight.Thrust }),

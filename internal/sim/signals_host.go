@@ -42,7 +42,7 @@ type ReplacementWitness interface {
 func (w *World) Become(restored *World) {
 	old := *w
 	*w = *restored
-	w.Warp, w.Paused, w.journal = old.Warp, old.Paused, old.journal
+	w.Warp, w.Paused, w.journal, w.blasts = old.Warp, old.Paused, old.journal, old.blasts
 	w.Arbiter, w.Workers, w.Witness = old.Arbiter, old.Workers, old.Witness
 	for _, v := range w.Vessels {
 		v.world = w

@@ -23,10 +23,16 @@ func (v *Vessel) stage() {
 func (w *World) split(v *Vessel) {
 	whole, center, before := v.Rigid, v.Mass.Center, v.Parts
 	pieces := v.Separate()
+	var largest *part.Part
 	for _, p := range before {
 		if p.Assembly == nil {
-			delete(w.parts, p.ID)
+			if delete(w.parts, p.ID); largest == nil || p.Shape.Size.Len() > largest.Shape.Size.Len() {
+				largest = p
+			}
 		}
+	}
+	if largest != nil {
+		w.blast(v, center, largest)
 	}
 	if pieces == nil {
 		wreck := new(motion.Free) // its signals go on showing the place

@@ -258,3 +258,10 @@ func (v *Vessel) navVelocity() geom.Vec {
 
 // RadarAltitude is the height of the centre of mass above the ground.
 func (v *Vessel) RadarAltitude() float64 { return v.Clearance(v.world.Time()) }
+
+func (v *Vessel) kind() string {
+	if v.Aircraft {
+		return "aircraft"
+	}
+	return "rocket"
+}

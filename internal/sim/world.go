@@ -50,6 +50,7 @@ type World struct {
 	byID    map[string]*Vessel
 	parts   map[string]*part.Part // ids are unique in a world, so that docking need rename nothing
 	journal journal
+	blasts  blasts
 	wind    *body.Wind // shared with the vessels
 	berths  []berth    // scratch
 }
