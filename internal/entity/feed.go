@@ -22,6 +22,7 @@ const (
 	otherKind     = "type"
 	unknownEntity = "entity"
 	straggler     = "late"
+	clash         = "clash"
 	tableFull     = "full"
 )
 
@@ -65,12 +66,7 @@ func (t *Table) fault(cause, format string, args ...any) {
 	t.options.Monitor.Fault(cause, t.from.String()+": "+fmt.Sprintf(format, args...))
 }
 
-type message interface {
-	Unmarshal([]byte) error
-	fmt.Stringer
-}
-
-func (t *Table) decode(m message, pdu []byte) error {
+func (t *Table) decode(m dis.PDU, pdu []byte) error {
 	err := m.Unmarshal(pdu)
 	if err == nil && t.options.Monitor.Decoding() {
 		t.options.Monitor.Message(monitor.In, &t.from, "%v", m)
@@ -112,8 +108,14 @@ func (t *Table) take(pdu []byte, now time.Time) (err error) {
 	return err
 }
 
+// own reports, and counts, a PDU under the program's own name. A link drops its own echo before the
+// table sees it, so this is most likely another program with the same numbers.
 func (t *Table) own(id dis.ID) bool {
-	return t.options.Own != dis.ID{} && sameApplication(id, t.options.Own)
+	if t.options.Own == (dis.ID{}) || !sameApplication(id, t.options.Own) {
+		return false
+	}
+	t.fault(clash, "%v has Gantry's own site and application", id)
+	return true
 }
 
 // takeState takes t.state, which pdu brought.

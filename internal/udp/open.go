@@ -36,13 +36,20 @@ type Options struct {
 	Hops   int // how many routers a multicast may cross, plus one; 0 is 1
 }
 
+// ErrSend marks an error of Open's that lies with the destinations.
+var ErrSend = errors.New("cannot send")
+
 // Open binds the sockets. A busy port's error is the system's, for host.ListenError.
 func Open(o Options) (*Port, error) {
 	p := &Port{options: o}
-	for _, step := range []func() error{p.listen, p.openSender, p.openGroups} {
+	if err := p.listen(); err != nil {
+		_ = p.Close()
+		return nil, err
+	}
+	for _, step := range []func() error{p.openSender, p.openGroups} {
 		if err := step(); err != nil {
 			_ = p.Close()
-			return nil, err
+			return nil, fmt.Errorf("%w: %w", ErrSend, err)
 		}
 	}
 	return p, nil
@@ -181,7 +188,7 @@ func (p *Port) openGroups() error {
 			err = options.SetMulticastInterface(in)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot send to the group %v: %w", to, err)
+			return fmt.Errorf("the group %v: %w", to, err)
 		}
 		if p.groups = append(p.groups, route{conn, to.AddrPort}); p.options.Listen.IsValid() && (to.OnMachine() || !p.options.Listen.OnMachine()) {
 			p.heard = append(p.heard, conn) // for answers

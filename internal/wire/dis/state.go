@@ -179,3 +179,7 @@ func (n *HostNotice) Unmarshal(b []byte) error {
 	*n = HostNotice{h, readID(b[12:])}
 	return nil
 }
+
+func (n *HostNotice) String() string {
+	return fmt.Sprintf("Host Notice %d:%d", n.Host.Site, n.Host.Application)
+}
