@@ -180,7 +180,11 @@ func (c *Catalog) World(s *Scenario) (*sim.World, error) {
 		}
 		return nil, err
 	}
-	if system, err = system.Amended(s.Bodies); err != nil {
+	bodies, err := withHeightMaps(s.Bodies)
+	if err != nil {
+		return nil, err
+	}
+	if system, err = system.Amended(bodies); err != nil {
 		return nil, err
 	}
 	w := sim.NewWorld(system, c.Library, s.TickRate)

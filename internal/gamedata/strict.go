@@ -66,7 +66,8 @@ func checkOne(n *cfg.Node, name string, v any, lists ...string) error {
 	}
 }
 
-// strictSystem checks a SYSTEM's keys, and returns it with its BODY nodes spelt as the core wants them.
+// strictSystem checks a SYSTEM's keys, and returns it with its BODY nodes spelt as the core wants them
+// and their height maps read in.
 func strictSystem(n *cfg.Node) (*cfg.Node, error) {
 	var form struct {
 		Name   string      `cfg:"name"`
@@ -83,7 +84,7 @@ func strictSystem(n *cfg.Node) (*cfg.Node, error) {
 		for _, site := range foldedChildren(b, "SITE") {
 			err = cmp.Or(err, checkKeys(site, new(body.Site)))
 		}
-		if err != nil {
+		if err = cmp.Or(err, embedHeightMaps(b)); err != nil {
 			return nil, err
 		}
 	}

@@ -63,7 +63,7 @@ func (v *Vessel) placeInOrbit(s *Start, t float64) error {
 		return err
 	}
 	v.State = s.Orbit.At(v.Body.Mu, t)
-	if v.Sense(); v.Altitude < v.Body.Terrain.Top() || !(v.Pos.Len() < v.Body.SOI) {
+	if v.Sense(); v.Clearance(t) < 0 || !(v.Pos.Len() < v.Body.SOI) {
 		return fmt.Errorf("this ORBIT starts %.0f m from the centre of %s, whose radius is %.0f m and sphere of influence %.0f m; semiMajorAxis counts from the centre",
 			v.Pos.Len(), v.Body.Name, v.Body.Radius, v.Body.SOI)
 	}
@@ -79,12 +79,16 @@ func bearing(dir geom.Vec) (heading, pitch float64) {
 }
 
 // setDown stands the craft on the ground the way up that it was built, however its reference part lies.
-func (v *Vessel) setDown(craft *part.Blueprint) {
+func (v *Vessel) setDown(craft *part.Blueprint, t float64) {
 	i := slices.IndexFunc(craft.Parts, func(p part.Placement) bool { return p.ID == v.Reference.ID })
 	v.Attitude = v.Attitude.Mul(craft.Parts[i].Rot).Unit()
-	height := v.Depth(v.Attitude.Unrotate(v.Up))
+	up := v.Up
+	if !v.Anchored { // clamps hold a craft upright
+		up = v.Lean(t)
+	}
+	height := v.Depth(v.Attitude.Unrotate(up))
 	if v.Anchored {
 		height += clampHeight
 	}
-	v.Pos = v.Pos.Along(v.Up, height)
+	v.Pos = v.Pos.Along(up, height)
 }

@@ -87,7 +87,7 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	v.Name = cmp.Or(s.Name, v.Name)
 	free := new(motion.Free)
 	if v.motion = free; v.Landed {
-		v.setDown(craft)
+		v.setDown(craft, w.Time())
 		if free.Park(&v.Rigid, w.Time()); len(v.Wheels) > 0 || w.wind.Blows() { // let it find its own balance
 			v.motion = free.Fork(&v.Rigid, w.Time())
 		}

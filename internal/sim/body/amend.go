@@ -8,7 +8,8 @@ import (
 )
 
 // Amended returns the system with BODY nodes laid over the bodies that they name. A value replaces
-// the body's own, a SITE is added, and any other node replaces its namesake whole.
+// the body's own, a SITE is added, a LOOK or a TERRAIN with no kind is laid over the body's own, and
+// any other node replaces its namesake whole.
 func (s *System) Amended(changes []*cfg.Node) (*System, error) {
 	if len(changes) == 0 {
 		return s, nil
@@ -30,12 +31,35 @@ func (s *System) Amended(changes []*cfg.Node) (*System, error) {
 			}
 		}
 		for _, c := range change.Nodes {
-			if strings.EqualFold(c.Name, "SITE") {
+			switch strings.ToUpper(c.Name) {
+			case "SITE":
 				old.Nodes = slices.Insert(old.Nodes, 0, c) // first, to stand in for one of the same name
-			} else {
+			case "TERRAIN", "LOOK":
+				overlay(old, c)
+			default:
 				old.Nodes = append(old.Nodes, c)
 			}
 		}
 	}
 	return LoadSystem(n)
+}
+
+// overlay puts a node in a body in place of its namesake. Unless it gives a kind, it inherits the keys
+// and nodes that it lacks.
+func overlay(body, change *cfg.Node) {
+	merged := change.Clone()
+	gives := func(key string) bool {
+		return slices.ContainsFunc(change.Values, func(v cfg.Value) bool { return strings.EqualFold(v.Key, key) })
+	}
+	if i := slices.IndexFunc(body.Nodes, func(n *cfg.Node) bool { return strings.EqualFold(n.Name, change.Name) }); i >= 0 {
+		if old := body.Nodes[i]; !gives("kind") {
+			merged.Values = append(slices.DeleteFunc(old.Values, func(v cfg.Value) bool { return gives(v.Key) }), merged.Values...)
+			if len(merged.Nodes) == 0 {
+				merged.Nodes = old.Nodes
+			}
+		}
+		body.Nodes = slices.Delete(body.Nodes, i, i+1)
+	}
+	merged.Name = strings.ToUpper(merged.Name)
+	body.Nodes = append(body.Nodes, merged)
 }

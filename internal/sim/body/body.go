@@ -10,6 +10,7 @@ import (
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
+	"github.com/gantry-sim/gantry/internal/sim/terrain"
 )
 
 // Body is a star, planet or moon. It does not change once its System has loaded.
@@ -27,11 +28,12 @@ type Body struct {
 	Orbit           *orbit.Elements `cfg:"ORBIT"`
 	Air             *Atmosphere     `cfg:"ATMOSPHERE"`
 	Sites           []Site          `cfg:"SITE"`
+	Relief          *terrain.Spec   `cfg:"TERRAIN"`
 	Look            *Look           `cfg:"LOOK"` // never nil once loaded
 
 	Parent  *Body
 	Moons   []*Body
-	Terrain Terrain
+	Terrain *terrain.Ground
 	Spin    float64 // rad/s about z
 }
 

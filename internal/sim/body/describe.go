@@ -1,10 +1,13 @@
 package body
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sim/terrain"
 )
 
 // MaxDescription is the most bytes that a body's description may have.
@@ -29,11 +32,18 @@ func (b *Body) Describe() (string, error) {
 			short.Air.Levels = append(short.Air.Levels, a.Levels[i*(len(a.Levels)-1)/(count-1)])
 		}
 	}
+	if b.Relief != nil {
+		relief := *b.Relief
+		relief.Maps, short.Relief = slices.Clone(relief.Maps), &relief
+		for i := range relief.Maps {
+			relief.Maps[i].Data = nil
+		}
+	}
 	root := new(cfg.Node)
 	if err := cfg.Marshal(root.AddNode("BODY"), &short); err != nil {
 		return "", err
 	}
-	text := root.Append(nil)
+	text := bytes.ReplaceAll(bytes.ReplaceAll(root.Append(nil), []byte("\t"), nil), []byte(" = "), []byte("="))
 	if len(text) > MaxDescription {
 		return "", fmt.Errorf("%s takes %d bytes to describe to a visual channel, and the limit is %d; give it fewer sites", b.Name, len(text), MaxDescription)
 	}
@@ -60,8 +70,26 @@ func FromDescription(text string, own []*Body) (*Body, error) {
 		return nil, err
 	}
 	b.ParentName, b.Orbit = "", nil
+	missing := b.borrowMaps(own)
 	if err := new(System).add(b); err != nil {
 		return nil, err
 	}
-	return b, nil
+	return b, missing
+}
+
+// borrowMaps finds each of b's height maps among other bodies, and drops those that it cannot.
+func (b *Body) borrowMaps(own []*Body) (missing error) {
+	if b.Relief == nil {
+		return nil
+	}
+	var found []terrain.Map
+	for _, m := range b.Relief.Maps {
+		if slices.ContainsFunc(own, func(o *Body) bool { return m.Borrow(o.Terrain) }) {
+			found = append(found, m)
+		} else if missing == nil {
+			missing = fmt.Errorf("%w: %s has %.80q, with the digest %.32q; start the channel with the host's scenario", ErrNoMap, b.Name, m.Name, m.Digest)
+		}
+	}
+	b.Relief.Maps = found
+	return missing
 }

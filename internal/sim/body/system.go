@@ -71,7 +71,9 @@ func (s *System) add(b *Body) error {
 	if b.Look == nil {
 		b.Look = b.plainLook()
 	}
-	b.Terrain = newPlains(b)
+	if err := b.makeGround(); err != nil {
+		return err
+	}
 	if len(s.Bodies) == 0 {
 		b.SOI = math.Inf(1)
 	} else if err := s.link(b); err != nil {

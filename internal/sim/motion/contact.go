@@ -20,23 +20,25 @@ const (
 // contact is a corner at the ground. Its vectors are in the assembly's frame.
 type contact struct {
 	arm    geom.Vec // from the centre of mass
-	height float64
-	least  float64 // the least upward speed that it may end with
-	press  float64 // impulse so far, N·s
+	up     geom.Vec // the ground's normal
+	height float64  // along that
+	least  float64  // the least upward speed that it may end with
+	press  float64  // impulse so far, N·s
 	grip   geom.Vec
 
 	// A wheel presses like a spring: its impulse is bias − yield × its upward speed.
 	wheel       *part.Wheel
 	bias, yield float64
-	heading     geom.Vec // level; zero for a foot
+	heading     geom.Vec // along the ground; zero for a foot
 }
 
 // contacts solves for the ground's impulses. Impulses, unlike springs, are stable at any tick rate.
 type contacts struct {
 	*Rigid
-	up        geom.Vec
+	footing
 	vel, spin geom.Vec // relative to the ground
 	depth     float64  // of the deepest corner that holds
+	out       geom.Vec // and the ground's normal there
 	n         int
 	list      [maxContacts]contact
 }
@@ -49,23 +51,19 @@ func (f *Free) touch(r *Rigid, t, dt float64) {
 		}
 	}
 	r.Landed = false
-	reach := r.Radius + r.Mass.Center.Len() + skin
-	if r.Altitude-reach > r.Body.Terrain.Top() {
-		return
-	}
-	if clearance := r.Clearance(t); clearance < reach {
+	if clearance, near := f.approach(r, t); near {
 		f.collide(r, clearance, t, dt)
 	}
 }
 
 func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	c := contacts{
-		Rigid: r, up: r.Attitude.Unrotate(r.Up), vel: r.Attitude.Unrotate(r.GroundSpeed()),
+		Rigid: r, footing: f.footing(r, clearance, t), vel: r.Attitude.Unrotate(r.GroundSpeed()),
 		spin: r.Spin.Sub(r.Attitude.Unrotate(geom.V(0, 0, r.Body.Spin))),
 	}
-	c.gatherWheels(clearance, dt)
+	c.gatherWheels(dt)
 	for _, p := range r.Parts {
-		c.gather(p, clearance, dt)
+		c.gather(p, dt)
 	}
 	if r.Landed = c.n > 0; !r.Landed {
 		f.Still = 0
@@ -76,7 +74,7 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	vel, spin = c.vel.Sub(vel), c.spin.Sub(spin)
 	for _, k := range c.list[:c.n] {
 		if k.wheel != nil {
-			eased := vel.Add(spin.Cross(k.arm)).Dot(c.up) * dt / 2
+			eased := vel.Add(spin.Cross(k.arm)).Dot(k.up) * dt / 2
 			*k.wheel.Contact = part.WheelContact{Load: k.press / dt, Compression: max(0, k.wheel.Contact.Compression-eased)}
 		}
 	}
@@ -85,9 +83,9 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 	// that, a vessel that friction should hold would creep.
 	lift := 0.0
 	if c.depth > 0 {
-		lift = max(0, c.depth-vel.Dot(c.up)*dt/2)
+		lift = max(0, c.depth-vel.Dot(c.out)*dt/2)
 	}
-	r.Pos = r.Pos.Add(r.Attitude.Rotate(vel.Scale(dt/2).Along(c.up, lift)))
+	r.Pos = r.Pos.Add(r.Attitude.Rotate(vel.Scale(dt/2).Along(c.out, lift)))
 	r.Vel, r.Spin = r.Vel.Add(r.Attitude.Rotate(vel)), r.Spin.Add(spin)
 	r.Attitude = r.Attitude.Along(r.Attitude.Rate(spin), dt/2).Unit()
 	r.Felt = r.Flight.Force.Add(f.flow.Force).Scale(1/r.Mass.Total).Along(vel, 1/dt)
@@ -98,29 +96,32 @@ func (f *Free) collide(r *Rigid, clearance, t, dt float64) {
 
 // gather adds a part's corners that are at the ground, and destroys it if one hit too fast. A part
 // that is crushed slows the rest by no more than it could bear.
-func (c *contacts) gather(p *part.Part, clearance, dt float64) {
-	if clearance+p.Point(p.Shape.Center).Sub(c.Mass.Center).Dot(c.up) > p.Shape.Size.Len()/2+skin {
+func (c *contacts) gather(p *part.Part, dt float64) {
+	if c.clears(p.Point(p.Shape.Center).Sub(c.Mass.Center), p.Shape.Size.Len()/2+skin) {
 		return
 	}
 	var hardest float64
 	for _, corner := range p.Shape.Corners() {
 		arm := p.Point(corner).Sub(c.Mass.Center)
-		hardest = max(hardest, c.strike(p, arm, clearance+arm.Dot(c.up), scrape, dt))
+		sunk, up := c.under(arm, 0)
+		hardest = max(hardest, c.strike(p, arm, up, -sunk, scrape, dt))
 	}
 	c.crush(p, hardest)
 }
 
 // strike adds a rigid point of a part if it is at the ground, and returns its speed if the blow is
 // too hard. Its speed along the ground counts towards the blow by a share.
-func (c *contacts) strike(p *part.Part, arm geom.Vec, height, share, dt float64) (excess float64) {
+func (c *contacts) strike(p *part.Part, arm, up geom.Vec, height, share, dt float64) (excess float64) {
 	if height > skin {
 		return 0
 	}
 	vel := c.velocityAt(arm)
-	k, fall := contact{arm: arm, height: height, least: -max(0, height) / dt}, -vel.Dot(c.up)
+	k, fall := contact{arm: arm, up: up, height: height, least: -max(0, height) / dt}, -vel.Dot(up)
 	switch {
-	case fall < 0 && -fall > share*vel.Len() || math.Hypot(fall, share*vel.Across(c.up).Len()) <= p.Def.CrashTolerance:
-		c.depth = max(c.depth, -height)
+	case fall < 0 && -fall > share*vel.Len() || math.Hypot(fall, share*vel.Across(up).Len()) <= p.Def.CrashTolerance:
+		if -height > c.depth {
+			c.depth, c.out = -height, up
+		}
 	case height > 0:
 		return 0 // it hits in the next tick, at its full speed
 	default:

@@ -24,7 +24,8 @@ type Free struct {
 	Smooth   bool     `cfg:"smooth"`
 	AirForce geom.Vec `cfg:"airForce"`
 
-	flow aero.Flow // scratch
+	flow    aero.Flow // scratch
+	lookout lookout
 }
 
 // Kind implements Motion.

@@ -26,12 +26,12 @@ func (c *contacts) solve(dt float64) {
 		var change float64
 		for i := range c.list[:c.n] {
 			k := &c.list[i]
-			rise, mass := c.velocityAt(k.arm).Dot(c.up), c.massAlong(k.arm, c.up)
+			rise, mass := c.velocityAt(k.arm).Dot(k.up), c.massAlong(k.arm, k.up)
 			press := max(0, k.press+(k.least-rise)*mass)
 			if k.wheel != nil {
 				press = max(0, k.press+(k.bias-k.yield*rise-k.press)/(1+k.yield/mass))
 			}
-			c.push(k.arm, c.up.Scale(press-k.press))
+			c.push(k.arm, k.up.Scale(press-k.press))
 
 			grip := c.hold(k, press, dt)
 			c.push(k.arm, grip.Sub(k.grip))
@@ -46,12 +46,12 @@ func (c *contacts) solve(dt float64) {
 
 // hold returns the friction impulse that would stop a contact sliding, as far as the ground allows.
 func (c *contacts) hold(k *contact, press, dt float64) geom.Vec {
-	slip := c.velocityAt(k.arm).Across(c.up)
+	slip := c.velocityAt(k.arm).Across(k.up)
 	var grip geom.Vec
 	if k.heading.IsZero() {
 		grip = k.grip.Along(slip, -c.massAlong(k.arm, slip.Unit()))
 	} else {
-		side, most := c.up.Cross(k.heading), rolling*press
+		side, most := k.up.Cross(k.heading), rolling*press
 		if k.wheel != nil {
 			most = min(friction*press, most+k.wheel.Brake*dt)
 		}

@@ -64,9 +64,10 @@ func (r *Rigid) Move(m Motion, was *part.Mass, shifting bool, t, dt float64) {
 // the body's inertial frame.
 type Kinematics struct {
 	orbit.State
-	Attitude geom.Quat `cfg:"attitude"` // from the assembly's frame to the inertial
-	Spin     geom.Vec  `cfg:"spin"`     // rad/s, in the assembly's frame
-	Gust     geom.Vec  `cfg:"gust"`     // m/s north, east and down
+	Attitude geom.Quat `cfg:"attitude"`                      // from the assembly's frame to the inertial
+	Spin     geom.Vec  `cfg:"spin"`                          // rad/s, in the assembly's frame
+	Gust     geom.Vec  `cfg:"gust"`                          // m/s north, east and down
+	Shelter  float64   `cfg:"shelter,omitempty" range:"0,1"` // the share of the vertical gust that uneven ground stills
 	Landed   bool      `cfg:"landed"`
 	Felt     geom.Vec  `cfg:"felt"`  // what an accelerometer read over the last tick, m/s² in the assembly's frame
 	Upset    geom.Vec  `cfg:"upset"` // the air's torque in the last tick, in the assembly's frame
@@ -96,7 +97,10 @@ func (r *Rigid) sense(s *Surroundings, pos, vel geom.Vec) {
 	}
 	if !r.Gust.IsZero() {
 		north, east := body.Compass(s.Up)
-		rise := geom.Clamp((s.Altitude-b.Terrain.Top())/gustFloor, 0, 1)
+		rise := 1 - r.Shelter
+		if b.Terrain.Flat() {
+			rise = geom.Clamp((s.Altitude-b.Terrain.Top())/gustFloor, 0, 1)
+		}
 		s.Airspeed = s.Airspeed.Along(north, -r.Gust.X).Along(east, -r.Gust.Y).Along(s.Up, r.Gust.Z*rise)
 	}
 }

@@ -11,7 +11,7 @@ const leastUpright = 0.3
 
 // gatherWheels adds the wheels that touch. Their springs are solved implicitly along with the rigid
 // contacts, so a stiff one needs no shorter step.
-func (c *contacts) gatherWheels(clearance, dt float64) {
+func (c *contacts) gatherWheels(dt float64) {
 	down := 0.0
 	for _, w := range c.Wheels {
 		if w.Down() {
@@ -19,29 +19,32 @@ func (c *contacts) gatherWheels(clearance, dt float64) {
 		}
 	}
 	for _, w := range c.Wheels {
+		if !w.Down() {
+			continue
+		}
 		arm := w.Hub.Sub(c.Mass.Center)
-		squeeze := w.Radius - clearance - arm.Dot(c.up)
-		if !w.Down() || squeeze <= 0 || w.Strut.Dot(c.up) < leastUpright {
+		squeeze, up := c.under(arm, w.Radius)
+		if squeeze <= 0 || w.Strut.Dot(up) < leastUpright {
 			continue
 		}
 		w.Contact.Compression = min(squeeze, w.Travel)
-		arm = arm.Along(c.up, w.Contact.Compression-w.Radius)
+		arm = arm.Along(up, w.Contact.Compression-w.Radius)
 		mass, spring := c.Mass.Total/down, w.Spring
 		if spring == 0 {
 			spring = mass * c.Body.Mu / c.Pos.Dot(c.Pos) / (part.Sag * w.Travel)
 		}
-		k := contact{arm: arm, height: -squeeze, wheel: w}
-		k.bias = dt * spring * (w.Contact.Compression + c.velocityAt(arm).Dot(c.up)*dt/2)
+		k := contact{arm: arm, up: up, height: -squeeze, wheel: w}
+		k.bias = dt * spring * (w.Contact.Compression + c.velocityAt(arm).Dot(up)*dt/2)
 		k.yield = dt * (2*w.Damping*math.Sqrt(spring*mass) + spring*dt/2)
 		if w.Rolls {
-			k.heading = w.Heading.Across(c.up).Unit()
+			k.heading = w.Heading.Across(up).Unit()
 		} else if speed := c.velocityAt(arm).Len(); scrape*speed > w.Part.Def.CrashTolerance {
 			c.crush(w.Part, speed)
 		}
 		c.keep(k)
 		if squeeze > w.Travel { // it has hit its stop, which still lets it roll
 			first := c.n
-			c.crush(w.Part, c.strike(w.Part, arm, w.Travel-squeeze, 0, dt))
+			c.crush(w.Part, c.strike(w.Part, arm, up, w.Travel-squeeze, 0, dt))
 			if c.n > first {
 				c.list[first].heading = k.heading
 			}
