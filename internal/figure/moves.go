@@ -35,6 +35,9 @@ func animate(piece *ig.Piece, p *part.Part, w *part.Wheel) func() float64 {
 	if p.Target != nil { // a strut or a fuel line runs to its pivot
 		piece.Pivot = point(p, p.Target.Point(p.Target.Shape.Center))
 	}
+	if place := p.Flight().Place; piece.Kind == "clamp" && place != nil { // its mast reaches the ground
+		piece.Radius = max(0, place.RadarAltitude()+p.Pos.Sub(p.Assembly.Mass.Center).X)
+	}
 	if w != nil {
 		return stand(piece, p, w)
 	}

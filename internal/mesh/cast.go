@@ -73,7 +73,9 @@ func (t *tree) cast(m *Mesh, at int32, r *ray) {
 	}
 }
 
-func (m *Mesh) corner(triangle, k int32) geom.Vec { return vec(m.Vertices[m.Indices[3*triangle+k]].Pos) }
+func (m *Mesh) corner(triangle, k int32) geom.Vec {
+	return vec(m.Vertices[m.Indices[3*triangle+k]].Pos)
+}
 
 func (r *ray) enters(b *box) bool {
 	near, far := 0.0, r.share
