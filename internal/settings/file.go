@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/gantry-sim/gantry/cfg"
 )
 
 const (
@@ -60,24 +58,23 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // parse reads a file's bytes. MaSzyna's file is not Gantry's to judge, so there a line with
 // an unknown key is skipped whatever it holds.
 func (s *Settings) parse(file string, data []byte) error {
-	text, err := cfg.Text(data)
+	lines, err := splitLines(file, data)
 	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
+		return err
 	}
 	foreign := strings.EqualFold(filepath.Base(file), foreignFile)
+	if foreign {
+		dropBlockComments(lines)
+	}
 	var skipped []string
 	repeated := map[string]bool{}
-	number := 0
-	for line := range strings.Lines(lineEnds.Replace(text)) {
-		number++
-		if len(strings.TrimSuffix(line, "\n")) > maxLineBytes {
-			return fmt.Errorf("%s:%d: the line is over the limit of %d bytes", file, number, maxLineBytes)
-		}
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
 		name, rest := splitLine(line)
 		if name == "" && rest == "" {
 			continue
 		}
-		id, where := strings.ToLower(name), file+":"+strconv.Itoa(number)
+		id, where := strings.ToLower(name), file+":"+strconv.Itoa(i+1)
 		key, known := s.keys[id]
 		switch {
 		case !known && foreign:
@@ -85,6 +82,11 @@ func (s *Settings) parse(file string, data []byte) error {
 			continue
 		case !known:
 			return fmt.Errorf("%s: %w", where, s.badKey(name))
+		}
+		if foreign && key.Words > 0 {
+			if rest, lines[i] = s.gather(key, rest, lines[i+1:]); lines[i] != "" {
+				i-- // to read the rest of the line
+			}
 		}
 		value, err := parseValue(rest)
 		if err != nil {

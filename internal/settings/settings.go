@@ -26,6 +26,7 @@ const (
 type Key struct {
 	Name, Default, Help string
 	List                bool // the key may repeat, and each line adds a value
+	Words               int  // of a key of MaSzyna's: the most words that it takes in MaSzyna's file
 }
 
 // Entry is one value and the place that gave it.
@@ -40,6 +41,7 @@ type Settings struct {
 	keys    map[string]Key     // by lower-case name
 	given   map[string][]Entry // likewise; an empty list means "set to nothing"
 	notices []string
+	file    string
 }
 
 // Load reads file, or DefaultFile if file is "" and there is one, and then applies sets, each
@@ -47,6 +49,7 @@ type Settings struct {
 func Load(keys []Key, file string, sets []string) (*Settings, error) {
 	s := newSettings(keys)
 	name := cmp.Or(file, DefaultFile)
+	s.file = name
 	data, err := readFile(name)
 	switch {
 	case err == nil:
