@@ -4,7 +4,7 @@ package content
 
 import "embed"
 
-// Files has the folders parts, systems, crafts and scenarios.
+// Files has the folders parts, systems, railways, crafts and scenarios.
 //
-//go:embed parts systems crafts scenarios
+//go:embed parts systems railways crafts scenarios
 var Files embed.FS

@@ -25,7 +25,7 @@ type Catalog struct {
 	Patches int
 
 	parts map[string]*entry
-	named map[string]map[string]*cfg.Node // CRAFT, SCENARIO and SYSTEM nodes, by kind and lower-case name
+	named map[string]map[string]*cfg.Node // CRAFT, RAILWAY, SCENARIO and SYSTEM nodes, by kind and lower-case name
 	cubes map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
 	texts map[string]string               // English, by localisation tag
 	layer int
@@ -69,7 +69,7 @@ func Load(dirs ...string) (*Catalog, error) {
 func newCatalog() *Catalog {
 	return &Catalog{
 		Library: part.NewLibrary(module.Types()), parts: map[string]*entry{}, cubes: map[string]*cfg.Node{}, texts: map[string]string{},
-		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "SCENARIO": {}, "SYSTEM": {}},
+		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "RAILWAY": {}, "SCENARIO": {}, "SYSTEM": {}},
 	}
 }
 
@@ -261,7 +261,7 @@ func (c *Catalog) text(s string) string {
 	return s
 }
 
-// Names lists the catalogue's nodes of one kind: "CRAFT", "SCENARIO" or "SYSTEM".
+// Names lists the catalogue's nodes of one kind: "CRAFT", "RAILWAY", "SCENARIO" or "SYSTEM".
 func (c *Catalog) Names(kind string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.named[kind])), func(name string) bool { return name == "" })
 }

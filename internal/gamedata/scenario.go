@@ -23,6 +23,9 @@ type Scenario struct {
 	Nodes       []*cfg.Node `cfg:"VESSEL"`
 	Wind        body.Wind   `cfg:"WIND"`
 	Bodies      []*cfg.Node `cfg:"BODY"` // laid over the system's own
+	Railway     string      `cfg:"railway"`
+	Layout      *cfg.Node   `cfg:"RAILWAY"`   // in place of a named one
+	Diverging   string      `cfg:"diverging"` // the switches that start so
 
 	Vessels []Vessel
 	Source  *cfg.Node      // nil for a bare craft
@@ -33,6 +36,7 @@ type Scenario struct {
 type Vessel struct {
 	sim.Start
 	CraftName string `cfg:"craft,required"`
+	Count     int    `cfg:"count" range:"1,10000"`
 	Craft     *part.Blueprint
 }
 
@@ -125,10 +129,14 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 			}
 			crafts[v.CraftName] = v.Craft
 		}
-		if parts += len(v.Craft.Parts); parts > maxScenarioParts {
+		if parts += len(v.Craft.Parts) * max(1, v.Count); parts > maxScenarioParts {
 			return nil, cfg.Errorf(node.Pos, "a scenario may have %d parts in all", maxScenarioParts)
 		}
-		s.Vessels = append(s.Vessels, v)
+		copies, err := v.copies(node)
+		if err != nil {
+			return nil, err
+		}
+		s.Vessels = append(s.Vessels, copies...)
 	}
 	return s, nil
 }
@@ -189,10 +197,16 @@ func (c *Catalog) World(s *Scenario) (*sim.World, error) {
 	}
 	w := sim.NewWorld(system, c.Library, s.TickRate)
 	w.SetWind(s.Wind)
+	if err := c.layRailway(w, s); err != nil {
+		return nil, err
+	}
 	for i := range s.Vessels {
 		if _, err := w.Spawn(s.Vessels[i].Craft, &s.Vessels[i].Start); err != nil {
 			return nil, err
 		}
+	}
+	if err := checkTrains(w, s); err != nil {
+		return nil, err
 	}
 	return w, nil
 }

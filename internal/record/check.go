@@ -21,6 +21,7 @@ type checkMessage struct {
 
 // motionDigest hashes where every vessel is and how it moves, which nearly any other difference soon affects.
 func motionDigest(w *sim.World) string {
+	w.Locate()
 	hash := xxhash.New()
 	var room [14 * 8]byte
 	for _, v := range w.Vessels {

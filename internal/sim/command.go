@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/control"
@@ -106,7 +107,7 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 	if err != nil {
 		return err
 	}
-	if err := needsControl(v, signal.Value{}); err != nil {
+	if err := checkPilot(v, signal.Str(name)); err != nil {
 		return err
 	}
 	v.captureTargets()
@@ -130,6 +131,9 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 func (v *Vessel) captureTargets() {
 	heading, _, _ := v.euler()
 	v.Targets = pilot.Targets{Heading: heading / geom.Degree, Altitude: v.Altitude, Speed: v.indicated()}
+	if v.car != nil {
+		v.Targets.Speed = math.Abs(v.car.Speed)
+	}
 }
 
 // takeOver dismisses the autopilot. The stick centres and the throttle stays where it is.

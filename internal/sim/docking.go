@@ -50,7 +50,7 @@ func (w *World) findPorts(reach float64, test func(a, b *berth) bool) (a, b *ber
 	w.berths = w.berths[:0]
 	for _, v := range w.Vessels {
 		for _, port := range v.Ports {
-			if d := port.Dock(); d != nil {
+			if d := port.Dock(); d != nil && v.car == nil {
 				arm := d.At.Sub(v.Mass.Center)
 				w.berths = append(w.berths, berth{
 					d, v, len(w.berths), v.Pos.Add(v.Attitude.Rotate(arm)), v.Attitude.Rotate(d.Out), v.Vel.Add(v.Attitude.Rotate(v.Spin.Cross(arm))), false,

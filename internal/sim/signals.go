@@ -22,6 +22,7 @@ type Signal struct {
 	get   func(*Vessel) signal.Value
 	set   func(*Vessel, signal.Value)
 	check func(*Vessel, signal.Value) error // may refuse a value that Info accepts
+	fits  func(*Vessel) bool                // nil if every vessel has it
 	owner *part.Part                        // for a part's signal, which follows it from vessel to vessel
 }
 
@@ -30,6 +31,7 @@ func (s *Signal) Read(v *Vessel) signal.Value {
 	if v == nil || s.get == nil || s.owner != nil && s.owner.Assembly == nil {
 		return signal.Value{}
 	}
+	v.locate()
 	return s.get(v)
 }
 
@@ -38,7 +40,7 @@ func (s *Signal) OfPart() bool { return s.owner != nil }
 
 // common holds the signals that every vessel has.
 var common, commonByName = func() ([]*Signal, map[string]*Signal) {
-	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), aircraftSignals(), faultSignals(), hostSignals())
+	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), aircraftSignals(), faultSignals(), hostSignals(), trainSignals())
 	byName := map[string]*Signal{}
 	for _, s := range list {
 		byName[s.Name] = s
@@ -109,6 +111,12 @@ func (w *World) Resolve(name string) (*Signal, error) {
 			return nil, fmt.Errorf("%w %q: no resource is called %q%s", ErrNoSignal, name, item, suggest.Hint(item, slices.Sorted(maps.Keys(w.Library.Resources))))
 		}
 		candidates = resourceSignals(def)
+	case "switch":
+		junction, err := w.railway.junction(item)
+		if err != nil {
+			return nil, fmt.Errorf("%w %q: %w", ErrNoSignal, name, err)
+		}
+		candidates = w.railway.switchSignals(junction)
 	case "part":
 		p := w.parts[item]
 		if p == nil {
@@ -146,9 +154,12 @@ func (w *World) partIDs() []string {
 // stockResources are listed for every vessel, so that a gauge finds them even when they read 0.
 var stockResources = []string{"ElectricCharge", "LiquidFuel", "MonoPropellant", "Oxidizer", "SolidFuel"}
 
-// Catalog lists a vessel's signals: those of every vessel, its resources', then its parts'.
+// Catalog lists a vessel's signals: those of every vessel or train, the switches', its resources', then its parts'.
 func (w *World) Catalog(v *Vessel) []*Signal {
-	list, held := slices.Clone(common), slices.Clone(stockResources)
+	list, held := slices.DeleteFunc(slices.Clone(common), func(s *Signal) bool { return s.fits != nil && !s.fits(v) }), slices.Clone(stockResources)
+	for i := 0; v.car != nil && i < len(w.railway.Switches); i++ {
+		list = append(list, w.railway.switchSignals(i)...)
+	}
 	var parts []*Signal
 	for _, p := range v.Parts {
 		parts = append(parts, partSignals(p)...)

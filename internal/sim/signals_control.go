@@ -27,6 +27,8 @@ func group(name, help string, g control.Groups) *Signal {
 	return s.settable(func(v *Vessel, value signal.Value) {
 		if g == control.SAS {
 			v.takeOver()
+		} else if g == control.Brakes {
+			v.brakeCab(value.True())
 		}
 		if value.True() != v.Controls.Groups.Has(g) {
 			v.Controls.Groups ^= g
@@ -39,7 +41,12 @@ func holdNamed(name string) control.Hold { return control.Hold(slices.Index(cont
 
 func controlSignals() []*Signal {
 	list := []*Signal{
-		lever("control.throttle", "", 1, func(c *control.Controls) *float64 { return &c.Throttle }).within(0, 1),
+		number("control.throttle", "", "on a locomotive, its controller", func(v *Vessel) float64 { return v.Controls.Throttle }).
+			within(0, 1).settable(func(v *Vessel, value signal.Value) {
+			v.takeOver()
+			v.Controls.Throttle = value.Num
+			v.throttleCab()
+		}),
 		lever("control.pitch", "nose up is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.Y }),
 		lever("control.roll", "right wing down is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.X }),
 		lever("control.yaw", "nose right is positive", 1, func(c *control.Controls) *float64 { return &c.Turn.Z }),
@@ -93,5 +100,16 @@ func checkPilot(v *Vessel, value signal.Value) error {
 	if value.Text == noPilot {
 		return nil
 	}
-	return needsControl(v, value)
+	return cmp.Or(v.suits(value.Text), needsControl(v, value))
+}
+
+// suits keeps the driver to locomotives, and the other autopilots off the railway.
+func (v *Vessel) suits(name string) error {
+	switch drives := name == pilot.DriverName; {
+	case drives && (v.car == nil || v.car.Motors == nil || v.car.Valve == nil):
+		return fmt.Errorf("the autopilot %q needs a locomotive, which %s is not", name, v.Name)
+	case !drives && v.car != nil:
+		return fmt.Errorf("the autopilot %q cannot drive a train; use %q", name, pilot.DriverName)
+	}
+	return nil
 }

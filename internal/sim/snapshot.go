@@ -21,6 +21,7 @@ func (w *World) Snapshot() (*cfg.Node, error) {
 	}
 	n.Nodes = append(n.Nodes, w.System.Config)
 	err := errors.Join(cfg.Marshal(n, &w.clock), cfg.Marshal(n.AddNode("WIND"), w.wind), w.Library.Save(n))
+	w.railway.save(n)
 	defs := map[string]*part.Def{}
 	for _, p := range w.parts {
 		defs[p.Def.Name] = p.Def
@@ -34,12 +35,19 @@ func (w *World) Snapshot() (*cfg.Node, error) {
 	return n, errors.Join(err, cfg.Marshal(n.AddNode("LOG"), &w.journal))
 }
 
+// onTrack is the motion of a rail vehicle.
+const onTrack = "track"
+
 func (v *Vessel) save(n *cfg.Node) error {
 	err := cfg.Marshal(n, &v.vesselState)
 	n.Add("name", v.Name)
 	n.Add("body", v.Body.Name)
-	n.Add("motion", v.motion.Kind())
-	err = errors.Join(err, cfg.Marshal(n, &v.Kinematics), cfg.Marshal(n.AddNode("MOTION"), v.motion),
+	kind, moving := v.motion.Kind(), any(v.motion)
+	if v.locate(); v.car != nil {
+		kind, moving = onTrack, &v.car.State
+	}
+	n.Add("motion", kind)
+	err = errors.Join(err, cfg.Marshal(n, &v.Kinematics), cfg.Marshal(n.AddNode("MOTION"), moving),
 		cfg.Marshal(n.AddNode("INPUT"), &v.Flight.Input), cfg.Marshal(n.AddNode("OUTPUT"), &v.Flight.Output))
 	if v.pilot != nil {
 		err = errors.Join(err, cfg.Marshal(n.AddNode("PILOT"), v.pilot))
@@ -75,9 +83,19 @@ func Restore(n *cfg.Node, types part.Types) (*World, error) {
 			return nil, err
 		}
 	}
+	if layout := n.Child("RAILWAY"); layout != nil {
+		if err := w.LayRailway(layout, n.All("diverging")); err != nil {
+			return nil, err
+		}
+	}
 	for _, c := range n.Children("VESSEL") {
 		if err := w.restoreVessel(c, defs); err != nil {
 			return nil, err
+		}
+	}
+	if w.railway != nil {
+		if err := w.railway.Relink(); err != nil {
+			return nil, cfg.Errorf(n.Pos, "%v", err)
 		}
 	}
 	if w.active = w.byID[n.Get("active")]; w.active == nil {
@@ -98,7 +116,10 @@ func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error
 	if v.Body, err = w.System.Body(n.Get("body")); err != nil {
 		return cfg.Errorf(n.At("body"), "%v", err)
 	}
-	if v.motion, err = motion.New(n.Get("motion")); err != nil {
+	onRails := n.Get("motion") == onTrack
+	if onRails {
+		v.motion = new(motion.Free) // for when it leaves them
+	} else if v.motion, err = motion.New(n.Get("motion")); err != nil {
 		return cfg.Errorf(n.At("motion"), "%v", err)
 	}
 	if v.PilotName != "" {
@@ -120,9 +141,17 @@ func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error
 			return cfg.Errorf(p.Source, "the part id %q is used by another vessel too", p.ID)
 		}
 	}
+	if onRails {
+		err = w.restoreCar(v, n)
+	} else {
+		err = unmarshalChild(n, "MOTION", v.motion)
+	}
+	if err == nil && v.pilot != nil && v.suits(v.PilotName) != nil {
+		err = cfg.Errorf(n.At("pilot"), "%v", v.suits(v.PilotName))
+	}
 	w.enter(v)
 	v.brief(0)
-	return errors.Join(unmarshalChild(n, "MOTION", v.motion), unmarshalChild(n, "INPUT", &v.Flight.Input), unmarshalChild(n, "OUTPUT", &v.Flight.Output))
+	return errors.Join(err, unmarshalChild(n, "INPUT", &v.Flight.Input), unmarshalChild(n, "OUTPUT", &v.Flight.Output))
 }
 
 func unmarshalChild(n *cfg.Node, name string, v any) error {

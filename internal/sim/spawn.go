@@ -31,6 +31,8 @@ type Start struct {
 	Altitude  *float64        `cfg:"altitude" range:"0,1e13"`
 	Orbit     *orbit.Elements `cfg:"ORBIT"`
 
+	RailStart
+
 	Speed     float64  `cfg:"speed" range:"0,1e6"` // over the ground, along the nose
 	Velocity  geom.Vec `cfg:"velocity"`            // more of it: north, east and down
 	Heading   *float64 `cfg:"heading,deg"`
@@ -77,20 +79,8 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	if v.Body, err = w.System.Body(cmp.Or(s.Body, w.System.Home.Name)); err != nil {
 		return nil, err
 	}
-	if err := v.place(s, craft.Hangar, w.Time()); err != nil {
+	if err := w.build(v, w.unique(craft, v.ID), s); err != nil {
 		return nil, err
-	}
-	craft = w.unique(craft, v.ID)
-	if v.Assembly, err = part.Build(craft, v.startState()); err != nil {
-		return nil, err
-	}
-	v.Name = cmp.Or(s.Name, v.Name)
-	free := new(motion.Free)
-	if v.motion = free; v.Landed {
-		v.setDown(craft, w.Time())
-		if free.Park(&v.Rigid, w.Time()); len(v.Wheels) > 0 || w.wind.Blows() { // let it find its own balance
-			v.motion = free.Fork(&v.Rigid, w.Time())
-		}
 	}
 	if !v.Landed {
 		v.Aloft = 2 * hop
@@ -100,6 +90,7 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	}
 	v.Flight.Input = v.Controls
 	w.enter(v)
+	v.locate()
 	v.brief(0)
 	v.captureTargets()
 	if err := v.preset(s.Controls); err != nil {
@@ -112,6 +103,36 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 		return v, nil
 	}
 	return v, v.engage(s.Pilot, s.PilotSettings)
+}
+
+// build gives a vessel its assembly, its place and its motion.
+func (w *World) build(v *Vessel, craft *part.Blueprint, s *Start) (err error) {
+	onRails := RunsOnRails(craft)
+	switch {
+	case onRails:
+		v.Landed = true
+	case s.RailStart != RailStart{}:
+		return fmt.Errorf("track, position, reversed, coupling and cold are for a rail vehicle, but %s has no ModuleRailBogie", craft.Name)
+	default:
+		if err := v.place(s, craft.Hangar, w.Time()); err != nil {
+			return err
+		}
+	}
+	if v.Assembly, err = part.Build(craft, v.startState()); err != nil {
+		return err
+	}
+	v.Name = cmp.Or(s.Name, v.Name)
+	free := new(motion.Free)
+	if v.motion = free; onRails {
+		return w.setOnRails(v, s)
+	}
+	if v.Landed {
+		v.setDown(craft, w.Time())
+		if free.Park(&v.Rigid, w.Time()); len(v.Wheels) > 0 || w.wind.Blows() { // let it find its own balance
+			v.motion = free.Fork(&v.Rigid, w.Time())
+		}
+	}
+	return nil
 }
 
 func (v *Vessel) preset(controls *cfg.Node) error {

@@ -21,6 +21,9 @@ func (v *Vessel) stage() {
 // split carries out a vessel's broken joints and destroyed parts. Every piece goes on with the
 // motion that it had as part of the whole, plus its decouplers' push, so momentum is conserved.
 func (w *World) split(v *Vessel) {
+	if v.locate(); v.car != nil {
+		defer v.refit()
+	}
 	whole, center, before := v.Rigid, v.Mass.Center, v.Parts
 	pieces := v.Separate()
 	var largest *part.Part

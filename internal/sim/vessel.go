@@ -10,6 +10,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/pilot"
+	"github.com/gantry-sim/gantry/internal/sim/rail"
 )
 
 // Vessel is an assembly that moves.
@@ -19,6 +20,8 @@ type Vessel struct {
 
 	world   *World
 	motion  motion.Motion
+	car     *rail.Car // on the railway, this moves it instead
+	located stamp
 	pilot   pilot.Pilot // nil while people fly it
 	sense   pilot.Sense
 	pressed bool // the pilot pressed the stage button during this tick
@@ -49,6 +52,9 @@ func (v *Vessel) Wake() { v.motion = v.motion.Fork(&v.Rigid, v.world.Time()) }
 
 // step is one tick of one vessel.
 func (v *Vessel) step(t, dt float64) {
+	if v.car != nil {
+		return
+	}
 	if v.Destroyed() {
 		v.motion.Leap(&v.Rigid, t, dt)
 		return
@@ -172,6 +178,8 @@ func (v *Vessel) horizon(t float64) float64 {
 	switch {
 	case v.Destroyed():
 		return math.Inf(1)
+	case v.car != nil:
+		return v.railHorizon()
 	case !v.Calm || v.pilot != nil && v.Controllable() || !v.Controls.Turn.IsZero() && v.Controllable():
 		return 0
 	case v.Flight.Input.Throttle > 0 && v.Fuelled():
@@ -185,6 +193,12 @@ func (v *Vessel) horizon(t float64) float64 {
 func (v *Vessel) leap(t, dt float64) {
 	if v.Destroyed() {
 		v.motion.Leap(&v.Rigid, t, dt)
+		return
+	}
+	if v.car != nil {
+		if !v.Idle() {
+			v.ride(dt)
+		}
 		return
 	}
 	v.brief(0)
@@ -260,6 +274,9 @@ func (v *Vessel) navVelocity() geom.Vec {
 func (v *Vessel) RadarAltitude() float64 { return v.Clearance(v.world.Time()) }
 
 func (v *Vessel) kind() string {
+	if v.car != nil {
+		return "train"
+	}
 	if v.Aircraft {
 		return "aircraft"
 	}

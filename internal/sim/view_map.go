@@ -54,6 +54,7 @@ func (s sheet) point(v geom.Vec) Point { return Point{v.Dot(s.x), v.Dot(s.y)} }
 // Map draws a vessel's orbit.
 func (view View) Map(id string) (Map, error) {
 	v, err := view.w.Vessel(id)
+	view.w.Locate()
 	if err != nil {
 		return Map{}, err
 	}

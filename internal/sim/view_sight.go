@@ -40,6 +40,7 @@ func (view View) Sightings(list []Sighting, b *body.Body) []Sighting {
 }
 
 func (v *Vessel) sighting(turn geom.Quat) Sighting {
+	v.locate()
 	b, arm := v.Body, v.Attitude.Rotate(v.Mass.Center)
 	pos := v.Pos.Sub(arm)
 	spin := v.Attitude.Rotate(v.Spin).Sub(geom.V(0, 0, b.Spin))

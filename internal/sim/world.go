@@ -52,6 +52,7 @@ type World struct {
 	journal journal
 	blasts  blasts
 	wind    *body.Wind // shared with the vessels
+	railway *railway   // nil unless it has one
 	berths  []berth    // scratch
 }
 
@@ -88,6 +89,9 @@ func (w *World) SetWind(wind body.Wind) {
 	*w.wind = wind
 	w.wind.Update()
 	for _, v := range w.Vessels {
+		if v.located = (stamp{}); v.car != nil {
+			continue
+		}
 		if v.Sense(); v.Landed && !v.Destroyed() {
 			v.Wake()
 		}
@@ -102,10 +106,14 @@ func (w *World) TickAt(seconds float64) int64 { return int64(math.Ceil(seconds*w
 
 // Find returns the vessel with an id, or nil. Active, or no id, is the active vessel.
 func (w *World) Find(id string) *Vessel {
-	if id == "" || id == Active {
-		return w.active
+	v := w.active
+	if id != "" && id != Active {
+		v = w.byID[id]
 	}
-	return w.byID[id]
+	if v != nil {
+		v.locate()
+	}
+	return v
 }
 
 // Vessel is Find with an error that wraps ErrNoVessel.
@@ -124,6 +132,9 @@ func (w *World) Vessel(id string) (*Vessel, error) {
 func (w *World) Step(commands ...Command) error {
 	err := w.Apply(commands...)
 	w.fly(w.Time(), 1/w.Rate)
+	if w.railway != nil {
+		w.roll(1 / w.Rate)
+	}
 	w.Tick++
 	w.settle()
 	if len(w.Vessels) > 1 {
@@ -137,7 +148,13 @@ const vesselsPerWorker = 16
 
 // fly steps every vessel. Each touches only itself, so the order does not matter.
 func (w *World) fly(t, dt float64) {
-	workers := min(w.Workers, len(w.Vessels)/vesselsPerWorker)
+	free := len(w.Vessels)
+	if w.railway != nil {
+		if free -= len(w.railway.vessels); free == 0 {
+			return
+		}
+	}
+	workers := min(w.Workers, free/vesselsPerWorker)
 	if workers <= 1 {
 		for _, v := range w.Vessels {
 			v.step(t, dt)

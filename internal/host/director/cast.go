@@ -8,7 +8,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/sim"
-	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
@@ -42,10 +41,11 @@ func (c *cast) rest() { c.resting = true }
 // capture fills in all of a scene that comes from the world, and returns how many vessels did not fit.
 func (c *cast) capture(h *host.Host, s *ig.Scene, eye *eyepoint) (left int) {
 	c.frame++
+	var tracks func() [][]geom.Vec
 	h.View(func(view sim.View) {
 		own := view.Sight()
 		if c.world == nil || c.world.Body != own.Body {
-			c.world = worldOf(view, own.Body)
+			c.world, tracks = &ig.World{Body: own.Body}, view.Tracks(own.Body)
 		}
 		s.Time, s.Rate, s.World, s.Own, s.Eye = view.Time(), view.Pace(), c.world, ig.None, eye.on(&own)
 		s.Sky = naturalSky(own.Body, own.Pos, s.Time)
@@ -61,6 +61,10 @@ func (c *cast) capture(h *host.Host, s *ig.Scene, eye *eyepoint) (left int) {
 		}
 		c.blasts, c.blastsSeen = view.Blasts(c.blasts[:0], c.blastsSeen)
 	})
+	if w := c.world; tracks != nil {
+		w.Corner.Latitude, w.Corner.Longitude = w.Body.Corner()
+		w.Tracks = tracks()
+	}
 	for _, b := range c.blasts {
 		if !c.resting && b.Body == c.world.Body && len(s.Effects) < ig.MaxEffects {
 			s.Effects = append(s.Effects, ig.Effect{Index: ig.Explosion, At: b.At, Size: blastSize * b.Size})
@@ -151,10 +155,4 @@ func seat(v *sim.Sighting) geom.Pose {
 	default:
 		return geom.Pose{Pos: shape.Center.Add(geom.V(0, 0, half.Z+0.9)), Rot: geom.Euler(math.Pi, -25*geom.Degree, 0)}
 	}
-}
-
-func worldOf(_ sim.View, b *body.Body) *ig.World {
-	w := &ig.World{Body: b}
-	w.Corner.Latitude, w.Corner.Longitude = b.Corner()
-	return w
 }

@@ -53,5 +53,12 @@ func Types() part.Types {
 		"ModulePipePump":                newPump,
 		"ModulePipeValve":               newValve,
 		"ModulePipeOutlet":              newOutlet,
+		"ModuleRailWagon":               newWagon,
+		"ModuleRailBogie":               newBogie,
+		"ModuleRailCoupler":             newCoupler,
+		"ModuleAirBrake":                newAirBrake,
+		"ModuleDriverBrake":             newDriverBrake,
+		"ModuleTraction":                newTraction,
+		"ModulePantograph":              newPantograph,
 	}
 }

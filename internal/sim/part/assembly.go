@@ -234,3 +234,6 @@ func (p *Part) close() {
 
 // HasCommander reports whether the assembly has a command module, working or not.
 func (a *Assembly) HasCommander() bool { return len(a.commanders) > 0 }
+
+// Idle reports whether no module runs in a tick, and no tank leaks.
+func (a *Assembly) Idle() bool { return len(a.updaters)+len(a.steppers)+len(a.leaks) == 0 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/rail"
 )
 
 // Pilot flies a vessel. Its settings and all its state are fields with cfg tags.
@@ -42,6 +43,8 @@ type Sense struct {
 	Airspeed geom.Vec
 	Plant    control.Plant
 	Assembly *part.Assembly // not to be changed
+	Car      *rail.Car      // a train's controls are in its cab
+	Railway  *rail.Railway
 }
 
 // Targets are the settings of an aircraft's autopilot panel.
@@ -51,7 +54,7 @@ type Targets struct {
 	Speed    float64 `cfg:"speed" range:"0,"`      // m/s, indicated
 }
 
-var pilots = map[string]func() Pilot{"ascent": newAscent, "hold": newHold, "circuit": newCircuit}
+var pilots = map[string]func() Pilot{"ascent": newAscent, "hold": newHold, "circuit": newCircuit, DriverName: newDriver}
 
 // Names lists the autopilots.
 func Names() []string { return slices.Sorted(maps.Keys(pilots)) }

@@ -118,6 +118,14 @@ func (c *Car) End(end int) *End {
 // Length is over its buffers, in m.
 func (c *Car) Length() float64 { return 2 * c.half }
 
+// Mass is in kg.
+func (c *Car) Mass() float64 { return c.mass }
+
+// Braking reports whether its train brake handle is past running; with none, whether its hand brake is on.
+func (c *Car) Braking() bool {
+	return c.Valve == nil && c.HandBrake || c.Cab.TrainBrake > Running+halfStep
+}
+
 // Middle is the x in its assembly of the point that its Place gives.
 func (c *Car) Middle() float64 { return (c.Faces[Front] + c.Faces[Rear]) / 2 }
 

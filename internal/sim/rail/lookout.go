@@ -3,6 +3,7 @@ package rail
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // sight is the first thing beyond a free end.
@@ -86,6 +87,23 @@ func (r *Railway) CanThrow(junction int, diverging bool) error {
 		return fmt.Errorf("%s stands on that switch", c.ID)
 	}
 	return nil
+}
+
+// Overlap returns a vehicle that stands where another does, or through a buffer stop, and says so.
+func (r *Railway) Overlap() (*Car, error) {
+	r.arrange()
+	for _, c := range slices.Backward(r.Cars) {
+		for end := range 2 {
+			switch seen := r.lookOut(c, end, 0); {
+			case seen.gap > -pressed || seen.against != nil:
+			case seen.car != nil:
+				return c, fmt.Errorf("%s overlaps %s by %.2f m; move one of them", c.ID, seen.car.ID, -seen.gap)
+			default:
+				return c, fmt.Errorf("%s stands %.2f m beyond the end of its track, or fouls a switch; move it", c.ID, -seen.gap)
+			}
+		}
+	}
+	return nil, nil
 }
 
 // hardBlow is the closing speed, in m/s, above which a meeting is logged as a collision.

@@ -115,10 +115,7 @@ func (r *Railway) cross(c *Car) {
 			c.Offset, c.Speed = float64(side)*t.Length, 0
 			return
 		}
-		if e.kind == trailing {
-			r.Diverging[e.junction] = e.diverging
-		}
-		to := r.route(e)
+		to := r.pass(e)
 		r.leave(c)
 		c.Place, c.section = r.enter(c.Place, side, past, to), nil
 		r.join(c, to.side)

@@ -63,6 +63,26 @@ func (r *Railway) Moved(p Place, metres float64) Place {
 	}
 }
 
+// SetBack is the place some metres behind p. It sets the switches between them, so that a vehicle
+// there can follow one at p.
+func (r *Railway) SetBack(p Place, metres float64) Place {
+	for p.Offset -= metres * p.facing(); ; {
+		side, past := r.beyond(p)
+		if side < 0 || r.Tracks[p.Track].exits[side].kind == bufferStop {
+			return p
+		}
+		p = r.enter(p, side, past, r.pass(&r.Tracks[p.Track].exits[side]))
+	}
+}
+
+// pass is route for a vehicle that goes through, and so pushes a trailing switch its own way.
+func (r *Railway) pass(e *exit) tip {
+	if e.kind == trailing {
+		r.Diverging[e.junction] = e.diverging
+	}
+	return r.route(e)
+}
+
 // farApart is how far Between looks, in m.
 const farApart = 300
 
