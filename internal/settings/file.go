@@ -78,14 +78,16 @@ func (s *Settings) parse(file string, data []byte) error {
 		key, known := s.keys[id]
 		switch {
 		case !known && foreign:
-			skipped = append(skipped, id)
+			if skipped, lines[i] = append(skipped, id), s.nextKey(rest); lines[i] != "" {
+				i-- // to read the rest of the line
+			}
 			continue
 		case !known:
 			return fmt.Errorf("%s: %w", where, s.badKey(name))
 		}
 		if foreign && key.Words > 0 {
 			if rest, lines[i] = s.gather(key, rest, lines[i+1:]); lines[i] != "" {
-				i-- // to read the rest of the line
+				i--
 			}
 		}
 		value, err := parseValue(rest)

@@ -96,6 +96,18 @@ func (s *Settings) gather(key Key, rest string, lines []string) (value, left str
 	return strings.Join(words, " "), left
 }
 
+// nextKey returns the rest of a line from the first of MaSzyna's keys that Gantry knows, if there is one.
+func (s *Settings) nextKey(text string) string {
+	for text != "" {
+		word, after := firstWord(text)
+		if s.keys[strings.ToLower(word)].Words > 0 {
+			break
+		}
+		text = after
+	}
+	return text
+}
+
 // firstWord keeps quoted text together.
 func firstWord(text string) (word, rest string) {
 	quoted := false
