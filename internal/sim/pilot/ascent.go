@@ -181,11 +181,17 @@ func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 	return nose, min(geom.Clamp(need/(1.5*g.accel), 0, 1), geom.Clamp((aligned-0.9)*15, 0.05, 1))
 }
 
+// hillPath is the least slope of a climb in a vacuum, until it is above the highest ground.
+const hillPath = 0.7
+
 // turnPitch is the angle above the horizon to hold until the apoapsis is high enough.
 func (a *Ascent) turnPitch(g *guide) float64 {
 	height := max(0, g.Altitude-a.Floor-towerHeight)
 	if g.Body.Air == nil {
 		wanted := min(100, 20+height/50)
+		if ground := g.Body.Terrain; !ground.Flat() && g.Altitude < ground.Top() {
+			wanted = max(wanted, hillPath*g.Airspeed.Across(g.Up).Len())
+		}
 		return math.Asin(geom.Clamp((g.sag+(wanted-g.climb)/5)/g.accel, 0, 1))
 	}
 	// The turn goes by height or by speed, whichever lags, so that a sluggish rocket does not tip too soon.

@@ -40,9 +40,28 @@ const cacheSide = 128
 // so goroutines need no lock and no result depends on what is kept.
 type lattice struct {
 	chart
-	cell  float64 // m: no cell is narrower
-	once  sync.Once
-	tiles *[cacheSide * cacheSide]atomic.Pointer[tile]
+	cell   float64 // m: no cell is narrower
+	once   sync.Once
+	recent [recentSide * recentSide]struct{ seal, height atomic.Uint64 }
+	tiles  *[cacheSide * cacheSide]atomic.Pointer[tile]
+}
+
+// recentSide is the side of the square of single posts that a lattice keeps, for asking heights near the last.
+const recentSide = 32
+
+// recall is post, from memory if it can be. A slot's seal joins the post's name to its height, so one
+// that two goroutines have written at once fits neither.
+func (l *lattice) recall(at index) float64 {
+	const mask = 1<<30 - 1
+	name := scramble(1<<63 | uint64(at.face)<<60 | uint64(at.j)&mask<<30 | uint64(at.i)&mask)
+	slot := &l.recent[at.j&(recentSide-1)*recentSide+at.i&(recentSide-1)]
+	bits := slot.height.Load()
+	if slot.seal.Load() != name^bits {
+		bits = math.Float64bits(l.post(at))
+		slot.height.Store(bits)
+		slot.seal.Store(name ^ bits)
+	}
+	return math.Float64frombits(bits)
 }
 
 type tile struct {

@@ -8,7 +8,7 @@ import (
 
 const probeSide = 4
 
-// Probe asks many questions about one neighbourhood cheaply, by keeping the last few posts. It
+// Probe keeps the last few posts of one neighbourhood, however busy the ground is elsewhere. It
 // allocates nothing, and what it keeps changes no answer. The zero value is ready, for one goroutine.
 type Probe struct {
 	posts [probeSide * probeSide]struct {
@@ -20,11 +20,11 @@ type Probe struct {
 
 func (p *Probe) post(l *lattice, at index) float64 {
 	if p == nil {
-		return l.post(at)
+		return l.recall(at)
 	}
 	kept := &p.posts[at.j&(probeSide-1)*probeSide+at.i&(probeSide-1)]
 	if kept.of != l || kept.at != at {
-		kept.of, kept.at, kept.height = l, at, l.post(at)
+		kept.of, kept.at, kept.height = l, at, l.recall(at)
 	}
 	return kept.height
 }
