@@ -3,12 +3,11 @@ package gauge
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/gantry-sim/gantry/internal/settings"
+	"github.com/gantry-sim/gantry/internal/udp"
 	wire "github.com/gantry-sim/gantry/internal/wire/gauge"
 )
 
@@ -16,8 +15,6 @@ const (
 	keyListen = "gauge.listen"
 	keySend   = "gauge.send"
 	keyAllow  = "gauge.allow"
-
-	maxListEntries = 256 // in gauge.send, and in gauge.allow
 )
 
 // Keys are the link's settings.
@@ -43,29 +40,17 @@ func readConfig(s *settings.Settings, lan bool) (config, error) {
 		c.listen = netip.AddrPortFrom(netip.IPv4Unspecified(), wire.Port)
 	default:
 		var err error
-		if c.listen, err = parseAddress(listen); err != nil {
+		if c.listen, err = udp.ParseAddrPort(listen, wire.Port); err != nil {
 			return config{}, fmt.Errorf("%s: %s %.80q: %w", s.Where(keyListen), keyListen, listen, err)
 		}
 	}
-	if err := eachEntry(s, keySend, c.addSend); err != nil {
+	if err := udp.EachEntry(s, keySend, c.addSend); err != nil {
 		return config{}, err
 	}
-	if err := eachEntry(s, keyAllow, c.addAllow); err != nil {
+	if err := udp.EachEntry(s, keyAllow, c.addAllow); err != nil {
 		return config{}, err
 	}
 	return c, nil
-}
-
-func eachEntry(s *settings.Settings, key string, add func(string) error) error {
-	for i, e := range s.Entries(key) {
-		if i == maxListEntries {
-			return fmt.Errorf("%s: %s is over the limit of %d values", e.Where, key, maxListEntries)
-		}
-		if err := add(e.Value); err != nil {
-			return fmt.Errorf("%s: %s %.80q: %w", e.Where, key, e.Value, err)
-		}
-	}
-	return nil
 }
 
 func (c *config) addSend(value string) error {
@@ -80,7 +65,7 @@ func (c *config) addSend(value string) error {
 		c.broadcast = true
 		return nil
 	}
-	to, err := parseAddress(value)
+	to, err := udp.ParseAddrPort(value, wire.Port)
 	switch {
 	case err != nil:
 		return err
@@ -108,27 +93,4 @@ func (c *config) addAllow(value string) error {
 	}
 	c.allow = append(c.allow, subnet)
 	return nil
-}
-
-// parseAddress reads IP, IP:PORT or :PORT. It knows one name, localhost, so it never waits for DNS.
-func parseAddress(text string) (netip.AddrPort, error) {
-	name, digits, err := net.SplitHostPort(text)
-	switch {
-	case err != nil:
-		name, digits = strings.Trim(text, "[]"), strconv.Itoa(wire.Port)
-	case name == "":
-		name = "0.0.0.0"
-	}
-	if strings.EqualFold(name, "localhost") {
-		name = "127.0.0.1"
-	}
-	addr, err := netip.ParseAddr(name)
-	if err != nil {
-		return netip.AddrPort{}, errors.New("write one IP address and port, such as 127.0.0.1:37868, or off")
-	}
-	port, err := strconv.ParseUint(digits, 10, 16)
-	if err != nil {
-		return netip.AddrPort{}, errors.New("the port must be a number from 0 to 65535")
-	}
-	return netip.AddrPortFrom(addr.Unmap(), uint16(port)), nil
 }

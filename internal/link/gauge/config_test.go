@@ -6,16 +6,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gantry-sim/gantry/internal/udp"
 )
 
 func TestReach(t *testing.T) {
-	machine := []subnet{
-		{netip.MustParsePrefix("127.0.0.1/8"), false},
-		{netip.MustParsePrefix("192.168.1.2/24"), true},
-		{netip.MustParsePrefix("192.168.1.3/24"), true},
-		{netip.MustParsePrefix("fe80::2/64"), true},
-		{netip.MustParsePrefix("172.16.5.1/12"), true},
-		{netip.MustParsePrefix("10.8.0.2/32"), true},
+	machine := []udp.Subnet{
+		{Prefix: netip.MustParsePrefix("127.0.0.1/8"), Broadcast: false},
+		{Prefix: netip.MustParsePrefix("192.168.1.2/24"), Broadcast: true},
+		{Prefix: netip.MustParsePrefix("192.168.1.3/24"), Broadcast: true},
+		{Prefix: netip.MustParsePrefix("fe80::2/64"), Broadcast: true},
+		{Prefix: netip.MustParsePrefix("172.16.5.1/12"), Broadcast: true},
+		{Prefix: netip.MustParsePrefix("10.8.0.2/32"), Broadcast: true},
 	}
 	senders := []string{"127.0.0.9", "192.168.1.7", "172.20.0.1", "10.8.0.5", "fe80::7%eth0"}
 	for _, tc := range []struct {
@@ -70,7 +72,7 @@ func FuzzParseAddress(f *testing.F) {
 		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if addr, err := parseAddress(text); (err == nil) != addr.IsValid() || addr.Addr().Is4In6() {
+		if addr, err := udp.ParseAddrPort(text, 37868); (err == nil) != addr.IsValid() || addr.Addr().Is4In6() {
 			t.Errorf("got %v, %v", addr, err)
 		}
 	})

@@ -20,6 +20,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/settings"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
+	"github.com/gantry-sim/gantry/internal/udp"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -84,7 +85,7 @@ type rig struct {
 	piloted  bool
 	postErr  error
 	sendErr  error
-	machine  []subnet
+	machine  []udp.Subnet
 }
 
 // withRig runs test against a link that has --lan, on a machine at 192.168.1.2/24.
@@ -96,7 +97,7 @@ func withRig(t *testing.T, sets []string, test func(*rig)) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, start: time.Now(), inbox: make(chan datagram), closed: make(chan struct{})}
-		r.machine = []subnet{{netip.MustParsePrefix("127.0.0.1/8"), false}, {netip.MustParsePrefix("192.168.1.2/24"), true}}
+		r.machine = []udp.Subnet{{Prefix: netip.MustParsePrefix("127.0.0.1/8"), Broadcast: false}, {Prefix: netip.MustParsePrefix("192.168.1.2/24"), Broadcast: true}}
 		r.Link = newLink(r, c, r.listSubnets)
 		ctx, cancel := context.WithCancel(t.Context())
 		var running sync.WaitGroup
@@ -131,7 +132,7 @@ func (r *rig) Close() error {
 	return nil
 }
 
-func (r *rig) listSubnets() (s []subnet, _ error) {
+func (r *rig) listSubnets() (s []udp.Subnet, _ error) {
 	r.with(func() { s = slices.Clone(r.machine) })
 	return s, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/settings"
+	"github.com/gantry-sim/gantry/internal/udp"
 )
 
 const (
@@ -35,7 +36,7 @@ type packetConn interface {
 type Link struct {
 	conn    packetConn
 	config  config
-	subnets func() ([]subnet, error)
+	subnets func() ([]udp.Subnet, error)
 	reach   atomic.Pointer[reach]
 	wake    chan struct{} // pending has grown
 
@@ -67,10 +68,10 @@ func Listen(s *settings.Settings, lan bool) (*Link, error) {
 	// A system that refuses keeps its default sizes, which serve in all but a flood.
 	_, _ = conn.SetReadBuffer(socketBuffer), conn.SetWriteBuffer(socketBuffer)
 	c.listen = netip.AddrPortFrom(c.listen.Addr(), conn.LocalAddr().(*net.UDPAddr).AddrPort().Port())
-	return newLink(conn, c, machineSubnets), nil
+	return newLink(conn, c, udp.Subnets), nil
 }
 
-func newLink(conn packetConn, c config, subnets func() ([]subnet, error)) *Link {
+func newLink(conn packetConn, c config, subnets func() ([]udp.Subnet, error)) *Link {
 	l := &Link{conn: conn, config: c, subnets: subnets, wake: make(chan struct{}, 1), faults: map[cause]uint64{}}
 	l.reach.Store(c.reach(nil))
 	l.survey()

@@ -44,7 +44,7 @@ func TestAnnouncesFollowTheSubnets(t *testing.T) {
 		if s := r.Status(); s.Clients != 0 || s.PacketsIn != 0 || s.PacketsOut != 2 || s.BytesOut != 16 {
 			r.t.Errorf("status %+v", s)
 		}
-		r.with(func() { r.machine[1].prefix = netip.MustParsePrefix("10.1.2.3/22") })
+		r.with(func() { r.machine[1].Prefix = netip.MustParsePrefix("10.1.2.3/22") })
 		r.sleep(4 * time.Second)
 		r.wantSent(serverAnnounce, "10.1.3.255:37868@10s")
 		r.wantErrors(nil)
