@@ -18,7 +18,7 @@ func openDIS(w *wiring) error {
 	}
 	w.director.Watch(link)
 	w.director.Supply(link)
-	w.routes[dis.Route] = link
+	w.routes[dis.Route] = link.Entities()
 	w.add(link, "DIS", "udp %s (%s)", link.Addr(), link.Identity())
 	w.risks = append(w.risks, "DIS has no password: whoever reaches its address sees the vessels and can add entities to the picture.")
 	return nil

@@ -1,19 +1,18 @@
 package dis
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 	"net/http"
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/entity"
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
 
-// Route is where ServeHTTP belongs.
+// Route is where Entities belongs.
 const Route = "GET /api/v1/dis/entities"
 
 // entityJSON has its angles in degrees, as signals do.
@@ -50,19 +49,15 @@ type partJSON struct {
 	Rotation  float64    `json:"rotation"`
 }
 
-// ServeHTTP lists the remote entities as they are reckoned to be now.
-func (l *Link) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	world, list := l.world.Load(), []entityJSON{}
-	for _, r := range l.table.List(time.Now()) {
-		list = append(list, describe(r, world))
-	}
-	text, err := json.Marshal(list)
-	if err != nil {
-		http.Error(w, fmt.Sprint("cannot list the entities: ", err), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(append(text, '\n')) // a client that has gone needs no answer
+// Entities lists the remote entities as they are reckoned to be at each request.
+func (l *Link) Entities() http.Handler {
+	return jsonapi.Get(func(*http.Request) (any, error) {
+		world, list := l.world.Load(), []entityJSON{}
+		for _, r := range l.table.List(time.Now()) {
+			list = append(list, describe(r, world))
+		}
+		return list, nil
+	})
 }
 
 func describe(r entity.Report, world *ig.World) entityJSON {
