@@ -10,6 +10,7 @@ import (
 	"image/png"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,41 +72,44 @@ func decodeHGT(name string, data []byte, room int) (m terrain.Map, posts []uint1
 // fillVoids gives each void the mean of the nearest posts north, south, east and west of it, weighted by
 // inverse distance, which carries a plane across a hole exactly. It fails only if all are void.
 func fillVoids(posts []uint16, columns, rows int) bool {
+	type mean struct{ heights, weights float32 }
 	for range 2 { // the second round reaches voids that had no post in their row or column
-		var sums []struct{ heights, weights float32 }
+		means, holed := make([][]mean, rows), make([]bool, columns) // most rows and columns need nothing
 		spread := func(first, stride, count int) {
 			for from := 0; from < count; from++ {
-				if posts[first+from*stride] != void {
-					continue
-				}
-				if sums == nil {
-					sums = make([]struct{ heights, weights float32 }, len(posts))
-				}
 				to := from
 				for to < count && posts[first+to*stride] == void {
 					to++
 				}
-				for _, end := range [...]int{from - 1, to} {
-					for i := from; i < to && end >= 0 && end < count; i++ {
-						sum, weight := &sums[first+i*stride], 1/float32(max(i-end, end-i))
-						sum.heights, sum.weights = sum.heights+weight*float32(posts[first+end*stride]), sum.weights+weight
+				for i := from; i < to; i++ {
+					row, column := (first+i*stride)/columns, (first+i*stride)%columns
+					if holed[column] = true; means[row] == nil {
+						means[row] = make([]mean, columns)
+					}
+					for _, end := range [...]int{from - 1, to} {
+						if m, weight := &means[row][column], 1/float32(max(i-end, end-i)); end >= 0 && end < count {
+							m.heights, m.weights = m.heights+weight*float32(posts[first+end*stride]), m.weights+weight
+						}
 					}
 				}
 				from = to
 			}
 		}
 		for row := range rows {
-			spread(row*columns, 1, columns)
-		}
-		if sums == nil {
-			return true
+			if slices.Contains(posts[row*columns:][:columns], void) {
+				spread(row*columns, 1, columns)
+			}
 		}
 		for column := range columns {
-			spread(column, columns, rows)
+			if holed[column] {
+				spread(column, columns, rows)
+			}
 		}
-		for i, sum := range sums {
-			if sum.weights > 0 {
-				posts[i] = uint16(sum.heights/sum.weights + 0.5)
+		for row := range means {
+			for column, m := range means[row] {
+				if m.weights > 0 {
+					posts[row*columns+column] = uint16(m.heights/m.weights + 0.5)
+				}
 			}
 		}
 	}

@@ -15,18 +15,21 @@ type lookout struct {
 	body         *body.Body
 	up           geom.Vec // inertial
 	time, height float64
+	// Within lowland metres of there, if that is positive, the ground is no higher than lowTop.
+	lowland, lowTop float64
 }
 
-// above reports whether r is surely more than room above the ground at time t, however steeply that
-// has risen since the last look.
-func (l *lookout) above(r *Rigid, room, t float64) bool {
+// above reports whether all within reach of r is surely more than gustFloor above the ground at time
+// t, however steeply that has risen since the last look.
+func (l *lookout) above(r *Rigid, reach, t float64) bool {
 	b := r.Body
 	if b != l.body {
 		return false
 	}
 	turned := b.Spin * (t - l.time)
 	moved := r.Up.Sub(l.up).Along(geom.V(-l.up.Y, l.up.X, 0), -turned).Len() + turned*turned/2
-	return r.Altitude-room > l.height+moved*b.Radius*b.Terrain.Steepest()
+	moved, bottom := moved*b.Radius+reach, r.Altitude-reach-gustFloor
+	return moved < l.lowland && bottom > l.lowTop || bottom > l.height+moved*b.Terrain.Steepest()
 }
 
 // approach reports whether any of r might touch the ground at time t, and if so the clearance of its
@@ -42,10 +45,12 @@ func (f *Free) approach(r *Rigid, t float64) (clearance float64, near bool) {
 		return clearance, clearance < reach
 	}
 	shelter := 0.0
-	if r.Altitude-reach-gustFloor <= ground.Top() && !l.above(r, gustFloor+reach*(1+ground.Steepest()), t) {
+	if r.Altitude-reach-gustFloor <= ground.Top() && !l.above(r, reach, t) {
 		up := r.Body.Turn(t).Unrotate(r.Up)
 		l.body, l.up, l.time, l.height = r.Body, r.Up, t, l.probe.Height(ground, up)
-		clearance = r.Altitude - l.height
+		if clearance, l.lowland = r.Altitude-l.height, 0; clearance > gustFloor+reach {
+			l.lowland, l.lowTop = ground.Lowland(up)
+		}
 		near = clearance < reach*(1+ground.Steepest()) && r.Altitude-reach < l.probe.Highest(ground, up, reach)
 		shelter = geom.Clamp(1-clearance/gustFloor, 0, 1)
 	}

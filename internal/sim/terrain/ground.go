@@ -74,6 +74,20 @@ func (g *Ground) Flat() bool { return g.relief == nil && g.sheet == nil }
 // Steepest is a slope, as rise over run, that the ground never exceeds.
 func (g *Ground) Steepest() float64 { return g.steepest }
 
+// Lowland returns a distance round up, in m, within which there is only sea and the plain round the
+// sites, and a height that those never exceed. The distance is 0 or less among hills.
+func (g *Ground) Lowland(up geom.Vec) (within, top float64) {
+	_, top = g.plains.span()
+	_, distance := g.plains.at(up)
+	if within = g.plain - distance; within <= 0 && g.wet {
+		within = -g.relief.coast(up, g.relief.cover(g.relief.sea, up), 0) / g.relief.coastSlope
+	}
+	if g.sheet != nil {
+		within = min(within, g.sheet.outside(g.sheet.project(0, up))/2)
+	}
+	return within - 2*g.cell, top
+}
+
 // Height is in metres above sea level. The sea is solid, so it is never negative.
 func (g *Ground) Height(up geom.Vec) float64 {
 	if g.Flat() {

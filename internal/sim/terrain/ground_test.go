@@ -28,6 +28,9 @@ func TestBoundsHold(t *testing.T) {
 		for range 400 {
 			up, reach := a.point(r), 0.01+30*r.Float64()*r.Float64()
 			here, there := g.Height(up), g.Height(up.Along(toward(up, 7*r.Float64()), 0.99*reach/a.body.Radius).Unit())
+			if within, top := g.Lowland(up); within > 0 && g.Height(up.Along(toward(up, 7*r.Float64()), within/a.body.Radius).Unit()) > top {
+				t.Fatalf("%s at %v: there are hills within %g m", a.name, up, within)
+			}
 			steepest = max(steepest, math.Abs(there-here)/reach)
 			if highest := probe.Highest(g, up, reach); here < 0 || here > g.Top() || there > highest+1e-9 || probe.Height(g, up) != here {
 				t.Fatalf("%s at %v: %g m, and %g m nearby; the bounds are %g and %g", a.name, up, here, there, g.Top(), highest)

@@ -143,8 +143,10 @@ func (m *Map) unpack() error {
 	for row := range slices.Chunk(posts, m.Columns) {
 		var rise uint16
 		for i := range row {
-			change, n := binary.Uvarint(rest)
-			if n <= 0 {
+			change, n := uint64(0), 1
+			if len(rest) > 0 && rest[0] < 0x80 { // nearly all are one byte
+				change = uint64(rest[0])
+			} else if change, n = binary.Uvarint(rest); n <= 0 {
 				return errors.New("it has fewer posts than its rows and columns say")
 			}
 			rise, rest = rise+(uint16(change>>1)^-uint16(change&1)), rest[n:]

@@ -2,6 +2,7 @@ package terrain
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
@@ -13,6 +14,7 @@ type relief struct {
 	seed                   uint64
 	cratered               bool
 	tide                   float64 // taken from the continents' noise, to drown the share that was asked for
+	coastSlope             float64 // per m: more than coast ever changes
 	land, sea, ranges      []band
 }
 
@@ -32,10 +34,12 @@ const (
 )
 
 func newRelief(s *Spec, radius, cell float64) *relief {
-	return &relief{
+	r := &relief{
 		radius: radius, height: s.Height, finest: 3 * cell, seed: scramble(uint64(s.Seed) + spreadX), cratered: s.Kind == craters,
 		tide: 0.31 * math.Sqrt2 * math.Erfinv(2*s.SeaShare-1), land: bands(s.Land), sea: bands(s.Sea), ranges: bands(s.Ranges),
 	}
+	r.boundCoastSlope()
+	return r
 }
 
 func bands(strokes []Stroke) (list []band) {
@@ -163,14 +167,14 @@ func crater(p geom.Vec, seed uint64) (size, shape float64) {
 	return size, rimHeight * smooth((1-d)/(1-rim))
 }
 
-// steepest is a generous bound on the slope: the sum of every term's own at its worst.
-func (r *relief) steepest() float64 {
+// steepest is a generous bound on the slope of the ground.
+func (r *relief) steepest() float64 { return 3*noiseSlope + r.coastSlope*r.height*1.5/shoreWidth }
+
+// boundCoastSlope allows for the noise, and for the narrowest band's edge.
+func (r *relief) boundCoastSlope() {
 	edges := 0.0
-	for _, list := range [][]band{r.land, r.sea, r.ranges} {
-		for _, b := range list {
-			edges = max(edges, 8/b.reach)
-		}
+	for _, b := range slices.Concat(r.land, r.sea, r.ranges) {
+		edges = max(edges, 8/b.reach)
 	}
-	coast := (30*noiseSlope + edges*inland) * r.height / r.radius
-	return 3*noiseSlope + coast*1.5/shoreWidth
+	r.coastSlope = (30*noiseSlope + edges*inland) / r.radius
 }
