@@ -1,13 +1,20 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
+	"slices"
 
-	"github.com/gantry-sim/gantry/internal/settings"
+	"github.com/gantry-sim/gantry/internal/link/viewpoint"
 )
 
-var viewpointKeys []settings.Key
+var viewpointKeys = slices.Concat(viewpoint.Keys, channelKeys)
 
-func openViewpoint(*wiring) error { return nil }
-
-func channelCommands(*inputs) []*cobra.Command { return nil }
+func openViewpoint(w *wiring) error {
+	link, at, err := viewpoint.OpenHost(w.settings, w.lan)
+	if link == nil {
+		return err
+	}
+	w.add(link, "Screens", "viewpoint to %s, replies on %v; start each with \"gantry channel --id N\"", at.Destinations(), at.Listen)
+	w.risks = append(w.risks, "anyone on your network can watch the viewpoint link's scene, and answer in a channel's name.")
+	w.director.Drive("viewpoint", link)
+	return nil
+}

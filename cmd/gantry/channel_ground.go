@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gantry-sim/gantry/internal/ig"
+)
+
+// ground is the world that a channel draws until a host sends one.
+func (s *screen) ground() (*ig.World, error) {
+	scenarioName, systemName, bodyName := s.settings.Get(keyChannelScenario), s.settings.Get(keyChannelSystem), s.settings.Get(keyChannelBody)
+	if bodyName != "" && systemName == "" {
+		systemName = s.catalog.SystemOf(bodyName, "")
+	}
+	system, err := s.catalog.System(systemName)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.origin(keyChannelSystem), err)
+	}
+	b := system.Home
+	if scenarioName != "" {
+		if s.settings.IsSet(keyChannelSystem) {
+			return nil, fmt.Errorf("%s: the scenario %s names its own system", s.origin(keyChannelSystem), scenarioName)
+		}
+		if beside := s.beside(keyChannelScenario); filepath.Ext(scenarioName) != "" {
+			scenarioName = beside
+		}
+		world, err := s.catalog.Open(scenarioName)
+		if err != nil {
+			return nil, err
+		}
+		if system, b = world.System, world.System.Home; len(world.Vessels) > 0 {
+			b = cmp.Or(world.Vessels[0].Body, b)
+		}
+	}
+	s.report()
+	if bodyName != "" {
+		if b, err = system.Body(bodyName); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.origin(keyChannelBody), err)
+		}
+	}
+	s.bodies = system.Bodies
+	w := &ig.World{Body: b}
+	w.Corner.Latitude, w.Corner.Longitude = b.Corner()
+	return w, nil
+}
+
+// models is the folder of maps and models, or "".
+func (s *screen) models() (string, error) {
+	if s.settings.Get(keyModels) == "" {
+		return "", nil
+	}
+	dir := s.beside(keyModels)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s: %q is not a folder; name the one that holds ModelMap.ini", s.origin(keyModels), dir)
+	}
+	return dir, nil
+}
+
+// beside reads a path, which in a file of settings counts from that file.
+func (s *screen) beside(key string) string {
+	path := s.settings.Get(key)
+	if s.settings.Where(key) == "--set" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(s.config), path)
+}
