@@ -12,13 +12,12 @@ import (
 	"github.com/gantry-sim/gantry/internal/channel"
 	"github.com/gantry-sim/gantry/internal/entity"
 	"github.com/gantry-sim/gantry/internal/host"
-	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/link/viewpoint"
 	"github.com/gantry-sim/gantry/internal/monitor"
 )
 
 // screenOpeners each open one of a channel's links. The page comes last, since it lists the others.
-var screenOpeners = []func(*screen) error{(*screen).openViewpoint, (*screen).openPage}
+var screenOpeners = []func(*screen) error{(*screen).openViewpoint, (*screen).openDIS, (*screen).openCIGI, (*screen).openPage}
 
 // firstPagePort is channel 0's, and each number has the next.
 const firstPagePort = 8400
@@ -53,10 +52,27 @@ func (s *screen) openViewpoint() error {
 	if link == nil {
 		return err
 	}
-	forwarded = entity.New(entity.Options{Monitor: &link.Monitor, Coupled: func() bool { return s.picture.Mode() == ig.Coupled }})
+	forwarded = entity.New(entity.Options{Monitor: &link.Monitor, Coupled: link.Driven})
 	s.picture.AddSource(forwarded)
 	s.add(link, link.Run, "Host", "viewpoint and DIS on %v, replies to %s", at.Listen, at.Destinations())
 	return nil
+}
+
+func (s *screen) openDIS() error {
+	link, err := openDISChannel(s.settings)
+	if link != nil {
+		s.picture.AddSource(link)
+		s.add(link, link.Serve, "DIS", "%v", link.Addr())
+	}
+	return err
+}
+
+func (s *screen) openCIGI() error {
+	link, err := openCIGIChannel(s.settings, s.lan, s.picture, s.bodies)
+	if link != nil {
+		s.add(link, link.Run, "CIGI", "udp %v", link.Addr())
+	}
+	return err
 }
 
 func (s *screen) openPage() error {

@@ -15,6 +15,7 @@ func openViewpoint(w *wiring) error {
 	}
 	w.add(link, "Screens", "viewpoint to %s, replies on %v; start each with \"gantry channel --id N\"", at.Destinations(), at.Listen)
 	w.risks = append(w.risks, "anyone on your network can watch the viewpoint link's scene, and answer in a channel's name.")
+	link.OnJoin = w.forwardDIS(link.Forward, at.Send)
 	w.director.Drive("viewpoint", link)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/ig"
@@ -29,7 +30,8 @@ type ChannelOptions struct {
 type Channel struct {
 	end
 	ChannelOptions
-	exit chan struct{}
+	exit   chan struct{}
+	driven atomic.Bool
 
 	mu     sync.Mutex
 	self   wire.Sender
@@ -48,7 +50,7 @@ func NewChannel(conn udp.Conn, a Addresses, o ChannelOptions) *Channel {
 	c.conn, c.address, c.to = conn, a.Listen.String(), monitor.Name(a.Destinations())
 	c.deliver = func(datagram []byte) {
 		if len(a.Send) > 0 {
-			_ = c.transmit(datagram) // it has been counted
+			c.transmit(datagram)
 		}
 	}
 	return c
@@ -84,11 +86,7 @@ func (c *Channel) receive(datagram []byte, from netip.AddrPort) {
 	defer c.mu.Unlock()
 	c.from = from
 	c.Received(&c.from, datagram)
-	mode := c.Screen.Mode()
-	if c.host != nil && mode != ig.Coupled {
-		c.uncouple("") // a person did it
-	}
-	if mode == ig.Stealth || c.exited {
+	if c.heed() == ig.Stealth || c.exited {
 		return
 	}
 	now := time.Now()
@@ -167,6 +165,9 @@ func (c *Channel) putAck() {
 	c.put(wire.Header{Type: wire.TypeAck, Session: c.ackFor}, c.encode(&c.ack))
 	c.ack.Sequences = c.ack.Sequences[:0]
 }
+
+// Driven reports whether a host has started the channel. It takes no lock, so a screen's sources may ask.
+func (c *Channel) Driven() bool { return c.driven.Load() }
 
 // Status may be called from any goroutine.
 func (c *Channel) Status() monitor.Status {

@@ -85,6 +85,7 @@ func (c *Channel) couple(run *hostRun, now time.Time) {
 		return
 	}
 	c.host, run.heard = run, now
+	c.driven.Store(true)
 	c.self.Life++
 	c.scene.begin(c.Screen.World(), now)
 	c.notify(fmt.Sprintf("Started by the host at %v.", c.from))
@@ -97,6 +98,7 @@ func (c *Channel) uncouple(why string) {
 		c.Screen.Restart()
 	}
 	c.host, c.scene, c.long = nil, scene{}, reassembly{}
+	c.driven.Store(false)
 	c.self.Life++
 	c.notify(why)
 }
@@ -107,8 +109,18 @@ func (c *Channel) notify(message string) {
 	}
 }
 
+// heed notices that a person has stopped the channel, and returns its mode.
+func (c *Channel) heed() ig.Mode {
+	mode := c.Screen.Mode()
+	if c.host != nil && mode != ig.Coupled {
+		c.uncouple("")
+	}
+	return mode
+}
+
 // watch lets go of a host that has been silent for too long, and forgets old runs.
 func (c *Channel) watch(now time.Time) {
+	c.heed()
 	if run := c.host; run != nil && run.timeout > 0 && now.Sub(run.heard) > run.timeout {
 		c.Fault("timeout", fmt.Sprintf("the host at %v was silent for %v", run.addr, run.timeout))
 		c.uncouple("The host has gone silent.")

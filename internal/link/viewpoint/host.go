@@ -88,7 +88,7 @@ func (h *Host) Run(ctx context.Context, _ *host.Host) error {
 	for h.tick(time.Now()); ; {
 		select {
 		case datagram := <-h.outbox:
-			_ = h.transmit(datagram) // it has been counted
+			h.transmit(datagram)
 			select {
 			case h.spare <- datagram:
 			default:
@@ -121,7 +121,7 @@ func (h *Host) enqueue(datagram []byte) {
 }
 
 // Forward sends a datagram of DIS to the channels. Any goroutine may call it.
-func (h *Host) Forward(datagram []byte) error { return h.transmit(datagram) }
+func (h *Host) Forward(datagram []byte) { h.transmit(datagram) }
 
 // number starts a new message.
 func (h *Host) number(t wire.Type, flags wire.Flags) wire.Header {

@@ -97,7 +97,7 @@ func (h *Host) leave() {
 	if h.order == ig.Start {
 		h.give(ig.Restart)
 	}
-	h.deliver = func(datagram []byte) { _ = h.transmit(datagram) }
+	h.deliver = h.transmit
 	for range leastTries {
 		h.putOrder()
 		h.flush()

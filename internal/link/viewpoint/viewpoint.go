@@ -54,14 +54,12 @@ func (e *end) flush() {
 }
 
 // transmit sends a datagram now. It needs no lock.
-func (e *end) transmit(datagram []byte) error {
-	err := e.conn.Send(datagram)
-	if err != nil {
+func (e *end) transmit(datagram []byte) {
+	if err := e.conn.Send(datagram); err != nil {
 		e.Fault("send", err.Error())
 	} else {
 		e.Sent(e.to, datagram)
 	}
-	return err
 }
 
 // each calls handle with the messages of a datagram, up to the first whose header is wrong.
