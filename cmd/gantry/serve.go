@@ -7,16 +7,20 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/record"
+	"github.com/gantry-sim/gantry/internal/sim"
 )
 
 type serve struct {
 	serving
 	start
-	record  string
-	signals []string
+	record       string
+	signals      []string
+	recordingErr error // from closing it
 }
 
 func serveCommand(in *inputs) *cobra.Command {
@@ -35,16 +39,24 @@ With no argument, a built-in rocket flies itself to orbit until someone takes th
 	}
 	s.start.register(c.Flags())
 	s.serving.register(c.Flags())
-	c.Flags().StringVar(&s.record, "record", "", "record the run in `FILE`, as MCAP")
-	c.Flags().StringSliceVar(&s.signals, "signals", nil, "store the signals `A,B` in the recording, besides the common ones")
+	s.registerRecording(c.Flags())
 	return c
 }
 
-func (s *serve) run(ctx context.Context, name string) error {
+func (s *serve) registerRecording(flags *pflag.FlagSet) {
+	flags.StringVar(&s.record, "record", "", "record the run in `FILE`, as MCAP")
+	flags.StringSliceVar(&s.signals, "signals", nil, "store the signals `A,B` in the recording, besides the common ones")
+}
+
+func (s *serve) checkRecording(scenario string) error {
 	if s.signals != nil && s.record == "" {
 		return errors.New("--signals needs --record")
 	}
-	if err := (&outputs{record: s.record}).checkPaths(name); err != nil {
+	return (&outputs{record: s.record}).checkPaths(scenario)
+}
+
+func (s *serve) run(ctx context.Context, name string) error {
+	if err := s.checkRecording(name); err != nil {
 		return err
 	}
 	scenario, world, err := s.open(s.inputs, name)
@@ -56,9 +68,16 @@ func (s *serve) run(ctx context.Context, name string) error {
 	if err := s.setWarp(world); err != nil {
 		return err
 	}
+	title := strings.TrimSpace("Flying " + scenario.Name + ". " + scenario.Description)
+	return s.serveRecorded(ctx, scenario, world, title, quicksaves(s.settings.Get(keyQuick), scenario.ForSave()))
+}
+
+// serveRecorded serves a world, and records it if that was asked for.
+func (s *serve) serveRecorded(ctx context.Context, scenario *gamedata.Scenario, world *sim.World, title string, quick host.Quicksaves) error {
 	var recorder *record.Recorder
-	err = s.serve(ctx, world, strings.TrimSpace("Flying "+scenario.Name+". "+scenario.Description), func() (o host.Options, err error) {
-		o.Quicksaves = quicksaves(s.settings.Get(keyQuick), scenario.ForSave())
+	s.scenario = scenario.Name
+	err := s.serve(ctx, world, title, func() (o host.Options, err error) {
+		o.Quicksaves = quick
 		if s.record == "" {
 			return o, nil
 		}
@@ -73,7 +92,7 @@ func (s *serve) run(ctx context.Context, name string) error {
 		return o, nil
 	})
 	if recorder != nil {
-		err = errors.Join(err, recorder.Close())
+		s.recordingErr = recorder.Close()
 	}
-	return err
+	return errors.Join(err, s.recordingErr)
 }

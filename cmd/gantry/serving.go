@@ -10,22 +10,29 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/link/peer"
 	"github.com/gantry-sim/gantry/internal/report"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
-// serving is what serve and replay --serve share: the clock and the links.
+// serving is what serve, join and replay --serve share: the clock and the links.
 type serving struct {
 	*inputs
 	http        string
 	warp        float64
 	lan, warped bool
+	scenario    string       // its name; empty in a replay
+	client      *peer.Client // if this is a peer
 }
 
 func (s *serving) register(flags *pflag.FlagSet) {
-	flags.StringVar(&s.http, "http", "", "serve the cockpit and the HTTP API at `ADDR`, or off (default 127.0.0.1:8370)")
 	flags.Float64Var(&s.warp, "warp", 1, "run `N` times faster than real time")
+	s.registerLinks(flags)
+}
+
+func (s *serving) registerLinks(flags *pflag.FlagSet) {
+	flags.StringVar(&s.http, "http", "", "serve the cockpit and the HTTP API at `ADDR`, or off (default 127.0.0.1:8370)")
 	flags.BoolVar(&s.lan, "lan", false, "open the links to the local network")
 }
 
@@ -53,6 +60,9 @@ func (s *serving) setWarp(world *sim.World) error {
 // use costs no file.
 func (s *serving) serve(ctx context.Context, world *sim.World, title string, options func() (host.Options, error)) error {
 	wired, err := s.openLinks(world)
+	if s.client != nil && host.InUse(err) {
+		wired, err = s.openOnFreePorts(world)
+	}
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,8 @@ type Host struct {
 	subs  []*Subscription
 	links []*meter
 
+	sharer Sharer
+
 	options Options
 	queue   chan batch
 	notices chan string
@@ -90,7 +92,7 @@ func NewWith(w *sim.World, options Options) *Host {
 	h := &Host{
 		world: w, options: options, queue: make(chan batch, queueSize), notices: make(chan string, maxNotices), stopped: make(chan struct{}),
 		quick: options.Quicksaves.Earlier, quickLimit: rate.NewLimiter(quickRate, quickBurst), unwritten: make(chan unwritten, maxUnwritten),
-		playback: playback{ownWarp: options.OwnWarp},
+		playback: playback{ownWarp: options.OwnWarp}, sharer: alone{w},
 	}
 	if options.Tape != nil {
 		w.Paused = false
@@ -109,6 +111,9 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 	h.mu.Lock()
 	for _, l := range links {
 		h.links = append(h.links, &meter{link: l})
+		if s, ok := l.(SharingLink); ok {
+			h.sharer = s.Sharer()
+		}
 	}
 	h.mu.Unlock()
 
@@ -223,7 +228,7 @@ func (h *Host) apply(b batch) {
 func (h *Host) change(commands []sim.Command, then func() error) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	err := h.world.Apply(commands...)
+	err := h.submit(commands)
 	if err != nil {
 		return err
 	}

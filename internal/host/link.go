@@ -76,10 +76,13 @@ func (h *Host) Links() []LinkStatus {
 // wsaAddrInUse is Windows' EADDRINUSE, which package syscall does not map.
 const wsaAddrInUse = syscall.Errno(10048)
 
+// InUse reports whether an error comes of an address that something else listens on.
+func InUse(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) }
+
 // ListenError explains a failure to listen, and names the setting that moves the address.
 func ListenError(setting, addr string, err error) error {
 	advice := fmt.Sprintf("choose another with --set %s=HOST:PORT, or turn it off with --set %[1]s=off", setting)
-	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) {
+	if InUse(err) {
 		return &listenError{fmt.Sprintf("the address %s is in use, perhaps by another Gantry; %s", addr, advice), err}
 	}
 	return &listenError{fmt.Sprintf("cannot listen on %q: %v; %s", addr, err, advice), err}

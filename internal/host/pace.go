@@ -20,6 +20,7 @@ func (h *Host) pace(ctx context.Context) {
 	beat := time.NewTicker(max(time.Millisecond, min(period, longestBeat)))
 	defer beat.Stop()
 	last := time.Now()
+	began := last
 	owed := 0.5 // ticks; starting half-way keeps jitter in the beat from doubling or skipping one
 	for {
 		select {
@@ -29,7 +30,7 @@ func (h *Host) pace(ctx context.Context) {
 			h.apply(b)
 		case <-beat.C:
 			now := time.Now()
-			owed = h.catchUp(owed, now.Sub(last), now.Add(longestBeat))
+			owed = h.catchUp(owed, now.Sub(began), now.Sub(last), now.Add(longestBeat))
 			last = now
 			for range len(h.queue) { // a world that cannot keep up must still hear its commands
 				h.apply(<-h.queue)
@@ -39,15 +40,19 @@ func (h *Host) pace(ctx context.Context) {
 }
 
 // catchUp runs the ticks that elapsed adds to owed, until a deadline, and returns those still owed.
-func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) float64 {
+func (h *Host) catchUp(owed float64, age, elapsed time.Duration, deadline time.Time) float64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	w := h.world
+	gain, changed := h.sharer.Beat(age)
+	if changed && (w.Paused || gain == 0) { // else the next tick will show it
+		h.publish()
+	}
 	if w.Paused {
 		return 0.5
 	}
 	perSecond := w.Rate * w.Warp
-	if owed += elapsed.Seconds() * perSecond; owed > maxLag.Seconds()*perSecond+2 {
+	if owed += gain * elapsed.Seconds() * perSecond; owed > maxLag.Seconds()*perSecond+2 {
 		owed = longestBeat.Seconds()*perSecond + 1.5
 		h.late.Add(1)
 	}
@@ -80,6 +85,7 @@ func (h *Host) advance(limit int64) int64 {
 	}
 	before := h.world.Tick
 	h.world.Advance(limit)
+	h.sharer.Ticked()
 	h.observe()
 	return h.world.Tick - before
 }

@@ -98,6 +98,7 @@ func (h *Host) goBack(commands []sim.Command, to Moment) error {
 	return h.change(commands, func() error {
 		h.world.Become(restored)
 		h.loads++
+		h.sharer.Replaced()
 		return nil
 	})
 }

@@ -37,6 +37,9 @@ func (w *World) Apply(commands ...Command) error {
 	if len(commands) == 0 {
 		return nil
 	}
+	if len(commands) == 1 && commands[0].Name == Correct {
+		return w.replayCorrection(commands[0].Value.Text)
+	}
 	type order struct {
 		vessel *Vessel
 		signal *Signal
