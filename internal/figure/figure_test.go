@@ -132,10 +132,10 @@ func TestWheelsAreWhereTheGroundMeetsThemUntilTheyFold(t *testing.T) {
 
 func TestPlumesFollowTheThrottleAndStagingChangesTheFigure(t *testing.T) {
 	w := must(catalog.Open("orbit"))
-	a := w.Vessels()[0].Assembly
+	a := w.Vessels[0].Assembly
 	rig, lit := figure.Of(a), false
 	for range 50 * 200 {
-		if w.Step(nil); !rig.Fits(a) {
+		if w.Step(); !rig.Fits(a) {
 			if rig = figure.Of(a); lit {
 				return
 			}
