@@ -4,11 +4,11 @@ import "math"
 
 // Times of the clock, in real seconds.
 const (
-	idlePeriod = 1.0 / 30 // between frames that no host drives
-	silence    = 0.5      // after which a host counts as stopped
-	maxLag     = 0.25     // between a stamp and its frame's arrival
-	leap       = 2.0      // a world that gains this much at once has been loaded afresh
-	pull       = 0.01     // the share of its lag that a stamp makes up in a frame
+	idleRate = 30   // frames a second while no host drives them
+	silence  = 0.5  // after which a host counts as stopped
+	maxLag   = 0.25 // between a stamp and its frame's arrival
+	leap     = 2.0  // a world that gains this much at once has been loaded afresh
+	pull     = 0.01 // the share of its lag that a stamp makes up in a frame
 )
 
 // clock stamps frames with the real time at which they should be seen. Frames arrive unevenly, and
@@ -47,7 +47,7 @@ func (k *clock) follow(now, time, rate float64) {
 
 // idle stamps a frame of the channel's own if one is due, and reports whether it did.
 func (k *clock) idle(now float64, hosted bool) bool {
-	if hosted && now-k.arrived < silence || now-k.stamp < idlePeriod/2 {
+	if hosted && now-k.arrived < silence || now-k.stamp < 0.5/idleRate {
 		return false
 	}
 	k.time += now - k.stamp
