@@ -31,6 +31,11 @@
  */
 
 /**
+ * Whether a sphere, relative to the eye, reaches into what a pass draws.
+ * @typedef {(x: number, y: number, z: number, radius: number) => boolean} Sees
+ */
+
+/**
  * One displayed frame.
  * @typedef {object} Frame
  * @property {number} time the world's seconds: smooth, never going back, and still while paused
@@ -44,11 +49,68 @@
  * @property {number} air density at the eye, as a share of that at sea level
  * @property {number} night 0 by day, 1 in the dark
  * @property {{radius: number, mu: number}} body
- * @property {(x: number, y: number, z: number, radius: number) => boolean} sees whether a sphere,
- *   relative to the eye, reaches into what this pass draws
+ * @property {Sees} sees
  * @property {Model[]} models
  */
 
 /** @typedef {{index: number, at: Vector, size: number, time: number}} Effect */
+
+/**
+ * The channel's scene at one moment. Colours are 0xRRGGBB, or 0xFF000000 for natural.
+ * @typedef {object} Shot
+ * @property {number} scene counts the cuts, such as quickloads
+ * @property {number} own the platform's model
+ * @property {number} time
+ * @property {Vector} eye the platform's eyepoint
+ * @property {number} speed the eyepoint's, in m per real second
+ * @property {Rotation} rotation the eyepoint's
+ * @property {Vector} offset the view's, from the eyepoint
+ * @property {Rotation} gaze the view's
+ * @property {number[]} angles left, right, top and bottom
+ * @property {Vector} sun
+ * @property {number} turn
+ * @property {number} visibility
+ * @property {number} ground its height under the camera
+ * @property {number} ambient
+ * @property {number} diffuse
+ * @property {number} zenith
+ * @property {number} fog
+ * @property {Model[]} models
+ */
+
+/**
+ * @typedef {object} Camera
+ * @property {Vector} eye
+ * @property {Vector} right
+ * @property {Vector} above
+ * @property {Vector} forward
+ * @property {number[]} angles left, right, top and bottom; the last two are 0 to fit the screen
+ * @property {number} inside the model that it is in, or 0
+ * @property {number} speed in m per real second
+ */
+
+/** @typedef {{at: Vector, ahead: Vector, right: Vector, length: number, heading: number}} Site */
+
+/**
+ * A world's scenery, as scenery.Plan describes it.
+ * @typedef {{name: string, living: boolean, sites: Site[], props: number[][]}
+ *   & Record<"land" | "highland" | "rock" | "sea" | "sky", Vector>
+ *   & Record<"radius" | "flattening" | "mu" | "scaleHeight" | "density" | "snowLine" | "woodLevel" | "lastLevel", number>} Plan
+ */
+
+/** @typedef {{shape: string, color: string, alpha: number, width: number, points: number[][], size: number, text?: string}} Mark */
+/** @typedef {{type: "state", id: number, mode: "dashboard" | "coupled" | "stealth", window: boolean, spacecraft: boolean}} State */
+/** @typedef {{id: number, name: string, type: string, range: number}} Listed */
+
+/**
+ * A text message of the stream.
+ * @typedef {State
+ *   | {type: "world", serial: number, plan: Plan}
+ *   | {type: "overlay", marks: Mark[]}
+ *   | {type: "effects", table: any}
+ *   | {type: "begin", effects: Omit<Effect, "time">[], time: number, scene: number}
+ *   | {type: "forget", looks: number[]}
+ *   | {type: "roster", models: Listed[], count: number}} Note
+ */
 
 export {};

@@ -1,0 +1,273 @@
+// A channel's picture in an element: the stream feeds the renderer, through the camera that the
+// mode calls for. The element's data-picture says how it is doing.
+
+import { element, setAttribute, setText } from "../lib/dom.js";
+import { Chase, windowCamera } from "./cameras.js";
+import { isSoftware, openGpu } from "./gpu.js";
+import { drawOverlay } from "./overlay.js";
+import { Pacer } from "./pacer.js";
+import { QUALITIES, Renderer } from "./renderer.js";
+import { Shots } from "./shots.js";
+import { FreeCamera, Sticks } from "./stealth.js";
+import { Stream } from "./stream.js";
+import { clamp } from "./vec.js";
+
+/** @import {Camera, Effect, Mark, Note, Plan, Shot, State} from "./types.js" */
+
+const MESSAGES = {
+  unsupported: "This browser cannot draw the view, which needs WebGL2. Everything else works without it.",
+  lost: "No connection to the channel. Trying again…",
+  waiting: "Waiting for the first frame…",
+  loading: "",
+  settled: "",
+  idle: "",
+};
+/** One frame in this many is acknowledged. */
+const ACK_EVERY = 4;
+const MAX_PENDING = 256;
+/** For a dragged pixel, in rad. */
+const DRAG = 0.005;
+
+export class Picture {
+  /** @type {State | undefined} */
+  state;
+  /** @type {"window" | "chase" | undefined} the user's choice, in a window */
+  choice;
+  /** The model that a stealth viewer follows, or 0. */
+  following = 0;
+  /** @type {(note: Note) => void} */
+  onNote = () => {};
+  /** @type {(shot: Shot, camera: Camera, plan: Plan) => void} */
+  onFrame = () => {};
+  /** @type {(button: number) => void} a stealth viewer's gamepad */
+  onButton = () => {};
+
+  #canvas = document.createElement("canvas");
+  #overlay = document.createElement("canvas");
+  #message = element("p", "picture-message");
+  #shots = new Shots();
+  #chase = new Chase();
+  #stream = new Stream({
+    note: (note) => this.#hear(note),
+    data: (kind, data) => this.#take(kind, data),
+    lost: () => this.#forget(),
+  });
+  /** @type {{renderer: Renderer, pacer: Pacer} | undefined} */
+  #drawing;
+  /** @type {FreeCamera | undefined} */
+  #free;
+  /** @type {Sticks | undefined} */
+  #sticks;
+  /** @type {Camera | undefined} */
+  #camera;
+  /** @type {Mark[]} */
+  #marks = [];
+  /** @type {(Effect & {scene: number})[]} effects that the playback has not reached */
+  #pending = [];
+  /** @type {Set<number>} */
+  #looks = new Set();
+  #scene = -1;
+  #drawn = 0;
+  #wanted = false;
+  #animation = 0;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {URLSearchParams} options quality and scale
+   */
+  constructor(root, options) {
+    this.root = root;
+    this.#overlay.hidden = true;
+    this.#overlay.role = "img";
+    this.#message.role = "status";
+    root.classList.add("picture");
+    root.prepend(this.#canvas, this.#overlay, this.#message);
+    const asked = options.get("quality");
+    const quality = QUALITIES[asked === "low" || asked === "high" ? asked : isSoftware() ? "low" : "high"];
+    const scale = Number(options.get("scale")) > 0 ? clamp(Number(options.get("scale")), 0.1, 2) : undefined;
+    const build = () => {
+      const gpu = openGpu(this.#canvas, quality.antialias);
+      const depth = quality === QUALITIES.low ? 1 : 3;
+      this.#drawing = gpu && { renderer: new Renderer(gpu, quality, this.#stream.send), pacer: new Pacer(gpu.gl, depth, scale) };
+      this.#say("waiting");
+      this.#connect();
+    };
+    build();
+    this.#canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // so that it is restored
+      this.#stream.close();
+    });
+    this.#canvas.addEventListener("webglcontextrestored", build);
+    document.addEventListener("visibilitychange", () => this.#connect());
+    new ResizeObserver(() => drawOverlay(this.#overlay, this.#marks)).observe(root);
+    this.#steerByPointer();
+  }
+
+  get supported() {
+    return Boolean(this.#drawing);
+  }
+
+  /** The camera of a window. */
+  get view() {
+    return this.choice ?? (this.state?.spacecraft ? "chase" : "window");
+  }
+
+  /**
+   * A picture that is not wanted, or whose page is hidden, costs the channel nothing.
+   * @param {boolean} wanted
+   */
+  show(wanted) {
+    this.#wanted = wanted;
+    this.#connect();
+  }
+
+  #connect() {
+    cancelAnimationFrame(this.#animation);
+    if (!this.#wanted || document.hidden) return this.#stream.close();
+    this.#stream.open();
+    this.#animation = requestAnimationFrame(this.#animate);
+  }
+
+  /** @param {keyof MESSAGES} status */
+  #say(status) {
+    const shown = this.#drawing ? status : "unsupported";
+    setAttribute(this.root, "data-picture", shown);
+    setText(this.#message, MESSAGES[shown]);
+  }
+
+  #forget() {
+    this.state = undefined;
+    this.#shots.clear();
+    this.#hear({ type: "forget", looks: [...this.#looks] });
+    this.#hear({ type: "overlay", marks: [] });
+    this.#say(this.#wanted && !document.hidden ? "lost" : "waiting");
+  }
+
+  /** @param {Note} note */
+  #hear(note) {
+    const renderer = this.#drawing?.renderer;
+    switch (note.type) {
+      case "state":
+        if (note.mode !== this.state?.mode) {
+          this.#shots.clear();
+          this.#say(note.mode === "dashboard" ? "idle" : "waiting");
+        }
+        if (note.mode !== "stealth") [this.#free, this.#camera, this.following] = [undefined, undefined, 0];
+        this.state = note;
+        break;
+      case "world":
+        this.#shots.clear();
+        if (note.plan.name !== renderer?.plan?.name) [this.#free, this.#camera] = [undefined, undefined];
+        renderer?.setWorld(note.plan, note.serial);
+        break;
+      case "overlay":
+        this.#marks = note.marks;
+        drawOverlay(this.#overlay, note.marks);
+        break;
+      case "effects":
+        renderer?.effects.configure(note.table);
+        break;
+      case "begin":
+        this.#pending.push(...note.effects.map((effect) => ({ ...effect, time: note.time, scene: note.scene })));
+        this.#pending = this.#pending.slice(-MAX_PENDING);
+        break;
+      case "forget":
+        for (const look of note.looks) if (this.#looks.delete(look)) renderer?.models.forget(look);
+        break;
+    }
+    this.onNote(note);
+  }
+
+  /** @type {(kind: "frame" | "look" | "tile" | "prop", data: ArrayBuffer) => void} */
+  #take(kind, data) {
+    const renderer = this.#drawing?.renderer;
+    if (!renderer) return;
+    if (kind === "frame") {
+      const frames = this.#shots.add(data);
+      const camera = this.#camera?.eye;
+      if (frames % ACK_EVERY === 0) this.#stream.send({ type: "seen", frames, camera, follow: this.following });
+    } else if (kind === "look") {
+      const look = new Uint32Array(data, 4, 1)[0];
+      this.#looks.add(look);
+      renderer.models.define(look, data.slice(8));
+    } else {
+      renderer.addScenery(kind, data);
+    }
+  }
+
+  #animate = (/** @type {number} */ milliseconds) => {
+    if (!this.#drawing) return;
+    this.#animation = requestAnimationFrame(this.#animate);
+    const { renderer, pacer } = this.#drawing;
+    const now = milliseconds / 1000;
+    const shot = this.#shots.sample(now);
+    const { clientWidth, clientHeight } = this.root;
+    if (!shot || !renderer.plan || !clientWidth || !clientHeight || !pacer.ready()) return;
+
+    const density = Math.min(devicePixelRatio, 2) * pacer.scale;
+    const [width, height] = [clientWidth, clientHeight].map((size) => Math.max(1, Math.round(size * density)));
+    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    if (shot.scene !== this.#scene) renderer.effects.reset();
+    this.#scene = shot.scene;
+    while (this.#pending.length && (this.#pending[0].scene < shot.scene || this.#pending[0].time <= shot.time)) {
+      const [effect] = this.#pending.splice(0, 1);
+      if (effect.scene === shot.scene) renderer.effects.begin(effect);
+    }
+    const aspect = clientWidth / clientHeight;
+    this.#camera = this.#aim(renderer.plan, shot, aspect, Math.min(now - this.#drawn, 0.25));
+    this.#drawn = now;
+    renderer.draw(shot, this.#camera, aspect);
+    pacer.drawn(now);
+    this.#say(renderer.settled ? "settled" : "loading");
+    this.onFrame(shot, this.#camera, renderer.plan);
+  };
+
+  /** @type {(plan: Plan, shot: Shot, aspect: number, dt: number) => Camera} */
+  #aim(plan, shot, aspect, dt) {
+    const chase = (/** @type {number} */ id) => {
+      const model = shot.models.find((m) => m.id === id);
+      return model && this.#chase.follow(plan, shot, model, aspect, dt);
+    };
+    if (this.state?.mode !== "stealth") {
+      return (this.state?.window && this.view === "chase" && chase(shot.own)) || windowCamera(shot);
+    }
+    this.#sticks ??= new Sticks();
+    const sticks = this.#sticks.read();
+    for (const [button, pressed] of sticks.pressed.entries()) if (pressed) this.onButton(button);
+    if (sticks.ahead || sticks.right || sticks.up) this.following = 0;
+    this.#steered?.swing(sticks.yaw * dt, sticks.pitch * dt);
+    const followed = this.following ? chase(this.following) : undefined;
+    if (followed) {
+      this.#free = undefined; // it starts again from where the chase ends
+      return followed;
+    }
+    this.#free ??= new FreeCamera(plan, this.#camera ?? windowCamera(shot));
+    return this.#free.fly(plan, shot, sticks, dt);
+  }
+
+  /** The camera that the user moves, if any: a host's own is never moved. */
+  get #steered() {
+    if (this.state?.mode === "stealth") return this.#free ?? this.#chase;
+    return this.state?.window && this.view === "chase" ? this.#chase : undefined;
+  }
+
+  #steerByPointer() {
+    const canvas = this.#canvas;
+    let [x, y] = [0, 0];
+    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
+      canvas.addEventListener(type, (event) => {
+        if (!event.isPrimary) return;
+        const dragged = type === "pointermove" && event.buttons;
+        if (dragged) this.#steered?.swing((event.clientX - x) * DRAG, (y - event.clientY) * DRAG);
+        [x, y] = [event.clientX, event.clientY];
+      });
+    }
+    const zoom = (/** @type {WheelEvent} */ event) => {
+      if (!this.#steered) return;
+      event.preventDefault();
+      this.#steered.zoom(1.2 ** Math.sign(event.deltaY));
+    };
+    canvas.addEventListener("wheel", zoom, { passive: false });
+  }
+}
