@@ -17,8 +17,8 @@ function findChromium() {
 const browser = await chromium.launch({ executablePath: findChromium() });
 after(() => browser.close());
 
-/** Opens a page and waits until it is live. `expected` matches console errors that the test itself causes. */
-export async function openCockpit(url, { expected, init, ...options } = {}) {
+/** Opens a page. `expected` matches console errors that the test itself causes. */
+export async function openPage(url, { expected, init, outside = false, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1024, height: 768 }, ...options });
   context.setDefaultTimeout(15_000);
   const page = await context.newPage();
@@ -32,8 +32,9 @@ export async function openCockpit(url, { expected, init, ...options } = {}) {
     if (message.type() === "error" && !expected?.test(message.text())) faults.push(message.text());
   });
   if (init) await page.addInitScript(init);
+  // Drawing the outside view in software would slow every test of the instruments.
+  if (!outside) await page.addInitScript(() => localStorage.setItem("gantry.window", "hidden"));
   await page.goto(url.href);
-  await linkIs(page, "live");
   return {
     page,
     async close() {
@@ -41,6 +42,13 @@ export async function openCockpit(url, { expected, init, ...options } = {}) {
       assert.deepEqual(faults, []);
     },
   };
+}
+
+/** Opens a page and waits until it is live. */
+export async function openCockpit(url, options) {
+  const opened = await openPage(url, options);
+  await linkIs(opened.page, "live");
+  return opened;
 }
 
 export const linkIs = (page, state) => page.locator(`body[data-link="${state}"]`).waitFor();

@@ -1,6 +1,14 @@
 package main
 
-import "github.com/gantry-sim/gantry/internal/settings"
+import (
+	"context"
+	"maps"
+
+	"github.com/gantry-sim/gantry/internal/channel"
+	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/model"
+	"github.com/gantry-sim/gantry/internal/settings"
+)
 
 // keyModels is read by `gantry channel` too.
 const keyModels = "channel.models"
@@ -9,4 +17,22 @@ var windowKeys = []settings.Key{
 	{Name: keyModels, Help: "a folder with ModelMap.ini, ClientMap.ini and the glTF models that they name"},
 }
 
-func openWindow(*wiring) error { return nil }
+// window is the cockpit's outside view: a channel in this process, which the page's server serves.
+type window struct{ *channel.Channel }
+
+func (w window) Run(ctx context.Context, _ *host.Host) error {
+	<-ctx.Done()
+	return w.Close()
+}
+
+func openWindow(w *wiring) error {
+	// Its number is no channel's, so that it looks ahead whatever views a bank of screens has.
+	c := channel.New(channel.Options{ID: -1, Window: true, Models: w.settings.Get(keyModels)})
+	if fault := c.Status().Latest[model.FaultMap]; fault != "" {
+		tell("%s: %s", keyModels, fault)
+	}
+	w.add(window{c}, "", "")
+	w.director.Watch(c)
+	maps.Copy(w.routes, c.Routes())
+	return nil
+}

@@ -14,9 +14,6 @@ func (c *Channel) Cast(r ig.Ray) ig.Hit {
 		return ig.Hit{}
 	}
 	hit := castGround(c.World(), r)
-	if c.library == nil {
-		return hit
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.refresh()
@@ -35,7 +32,7 @@ func (c *Channel) Cast(r ig.Ray) ig.Hit {
 			continue
 		}
 		look := c.library.Look(m)
-		radius := look.Radius()
+		radius := look.Size()
 		if miss.Dot(miss) > radius*radius {
 			continue
 		}

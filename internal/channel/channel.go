@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/model"
 	"github.com/gantry-sim/gantry/internal/monitor"
 )
 
@@ -24,11 +25,11 @@ type Options struct {
 	Window bool
 }
 
-// Channel implements ig.Screen and ig.Audience. It starts no goroutine but for a page's stream.
+// Channel implements ig.Screen and ig.Audience.
 type Channel struct {
 	monitor.Monitor
 	options Options
-	library Library
+	library *model.Library
 	born    time.Time
 	pages   atomic.Int32
 
@@ -44,9 +45,10 @@ type Channel struct {
 	wakers  map[chan struct{}]bool // one for each page
 }
 
-// New returns a channel at its dashboard, or a window.
+// New returns a channel at its dashboard, or a window. It must be closed.
 func New(o Options) *Channel {
 	c := &Channel{options: o, born: time.Now(), wakers: map[chan struct{}]bool{}}
+	c.library = model.Open(o.Models, c.Fault)
 	if c.reset(ig.Dashboard); o.Window {
 		c.mode = ig.Coupled
 	}
@@ -54,7 +56,10 @@ func New(o Options) *Channel {
 }
 
 // Close ends the loading of models.
-func (c *Channel) Close() error { return nil }
+func (c *Channel) Close() error {
+	c.library.Close()
+	return nil
+}
 
 // AddSource adds models that are shown in every mode, whatever the host says.
 func (c *Channel) AddSource(s ig.Source) {
@@ -154,7 +159,7 @@ func (c *Channel) supply() {
 	for _, s := range c.sources {
 		s.Supply(&c.remote, now)
 	}
-	c.effects.add(c.remote.Effects)
+	c.begin(c.remote.Effects)
 }
 
 func (c *Channel) wake() {

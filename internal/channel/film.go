@@ -10,6 +10,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/channel/scenery"
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/model"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
 
@@ -29,7 +30,7 @@ type reel struct {
 	world   *ig.World
 	overlay *ig.Overlay
 	effects uint64
-	looks   map[Look]*sentLook
+	looks   map[*model.Look]*sentLook
 	lookIDs uint32
 	chores  float64 // the stamp at which they were last done
 
@@ -37,7 +38,7 @@ type reel struct {
 	poses []float32
 	// What is to be sent next, in this order.
 	notes []any
-	fresh []Look
+	fresh []*model.Look
 	frame []byte
 }
 
@@ -60,14 +61,12 @@ type note map[string]any
 
 // film sends a frame whenever there is a new one that the page is ready for.
 func (p *page) film(ctx context.Context) {
-	r := &reel{looks: map[Look]*sentLook{}}
+	r := &reel{looks: map[*model.Look]*sentLook{}}
 	p.mu.Lock()
 	p.refresh()
 	r.effects = p.effects.count
 	p.mu.Unlock()
-	if p.library != nil {
-		r.notes = append(r.notes, note{"type": "effects", "table": json.RawMessage(p.library.Effects())})
-	}
+	r.notes = append(r.notes, note{"type": "effects", "table": json.RawMessage(p.library.Effects())})
 	beat := time.NewTicker(time.Second / idleRate)
 	defer beat.Stop()
 	for {
@@ -147,7 +146,7 @@ func (p *page) shoot(r *reel) {
 }
 
 // look returns a model's look, and the number by which the page knows it.
-func (p *page) look(r *reel, m *ig.Model) (Look, uint32) {
+func (p *page) look(r *reel, m *ig.Model) (*model.Look, uint32) {
 	look := p.library.Look(m)
 	sent := r.looks[look]
 	if sent == nil {

@@ -24,13 +24,10 @@ const (
 //	then for each model:
 //	4 u32   id, look, appearance, length of its pose
 //	3 f64   place
-//	8 f32   rotation, velocity, radius
+//	10 f32  rotation, velocity, radius with and without plumes, 0
 //	f32     its pose, padded to an even length
 func (p *page) appendFrame(r *reel, view ig.View, camera geom.Vec) {
 	h, sky := &p.host, &p.host.Sky
-	if p.library == nil {
-		r.near = r.near[:0]
-	}
 	b := appendWords(r.frame[:0], frameMessage, r.frames, p.clock.scene, uint32(h.Own), uint32(len(r.near)),
 		uint32(sky.Ambient), uint32(sky.Diffuse), uint32(sky.Zenith), uint32(sky.Fog), 0)
 	var ground float64
@@ -47,7 +44,7 @@ func (p *page) appendFrame(r *reel, view ig.View, camera geom.Vec) {
 		r.poses = look.Pose(r.poses[:0], m)
 		b = appendWords(b, uint32(m.ID), id, m.Appearance, uint32(len(r.poses)))
 		b = appendDoubles(b, m.Pos.X, m.Pos.Y, m.Pos.Z)
-		for _, v := range [8]float64{m.Rot.X, m.Rot.Y, m.Rot.Z, m.Rot.W, m.Vel.X, m.Vel.Y, m.Vel.Z, look.Radius()} {
+		for _, v := range [10]float64{m.Rot.X, m.Rot.Y, m.Rot.Z, m.Rot.W, m.Vel.X, m.Vel.Y, m.Vel.Z, look.Radius(), look.Size()} {
 			b = appendWords(b, math.Float32bits(float32(finite(v))))
 		}
 		for _, v := range r.poses {

@@ -44,7 +44,7 @@ func (c *Channel) keep(s *ig.Scene) {
 	if len(s.Models) > ig.MaxModels {
 		c.Fault("tooManyModels", fmt.Sprintf("a frame had %d; the limit is %d", len(s.Models), ig.MaxModels))
 	}
-	c.effects.add(s.Effects)
+	c.begin(s.Effects)
 }
 
 // models yields the host's models, then the sources'. It skips those that are nowhere.
@@ -125,9 +125,10 @@ type effects struct {
 	count uint64
 }
 
-func (e *effects) add(list []ig.Effect) {
+func (c *Channel) begin(list []ig.Effect) {
+	e := &c.effects
 	for _, effect := range list {
-		if effect.At.Dot(effect.At) < farthest*farthest && effect.Size >= 0 && effect.Size < farthest {
+		if c.library.HasEffect(effect.Index) && effect.At.Dot(effect.At) < farthest*farthest && effect.Size >= 0 && effect.Size < farthest {
 			e.ring[e.count%ig.MaxEffects] = effect
 			e.count++
 		}

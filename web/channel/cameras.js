@@ -64,12 +64,12 @@ export class Chase {
     // It stays behind the way that the model goes, or at rest behind its nose.
     const lead = across(along(model.axes, model.vel, 1 / 30), up);
     if (model.id !== this.#id) {
-      [this.#id, this.#size, this.#way] = [model.id, model.radius, length(lead) > 0.3 ? unit(lead) : east(up)];
+      [this.#id, this.#size, this.#way] = [model.id, model.size, length(lead) > 0.3 ? unit(lead) : east(up)];
     }
     const ease = 1 - Math.exp(-dt / 0.7);
     const way = unit(across(mix(this.#way, unit(lead), ease * clamp(length(lead) - 0.3, 0, 1)), up));
     this.#way = length(way) > 0 ? way : east(up);
-    this.#size += (model.radius - this.#size) * ease;
+    this.#size += (model.size - this.#size) * ease;
 
     const half = Math.atan(Math.min(0.42 * aspect, 0.95));
     const angles = [-half, half, 0, 0];

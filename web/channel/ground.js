@@ -58,7 +58,10 @@ export class Ground {
     const points = [...Array(SIDE * SIDE).keys()];
     for (const [start, stride] of EDGES) for (let i = 0; i < SIDE; i++) points.push(start + i * stride);
     gl.bindVertexArray(null);
-    const cells = upload(gl, new Float32Array(points.flatMap((i) => [(i % SIDE) / CELLS, Math.floor(i / SIDE) / CELLS])));
+    const cells = upload(
+      gl,
+      new Float32Array(points.flatMap((i) => [(i % SIDE) / CELLS, Math.floor(i / SIDE) / CELLS])),
+    );
     const meshes = [1, 2, 4].map(triangles);
     this.spans = meshes.map((mesh, i) => ({ count: mesh.length, offset: 2 * meshes.slice(0, i).flat().length }));
     const indices = upload(gl, new Uint16Array(meshes.flat()), gl.ELEMENT_ARRAY_BUFFER);
@@ -76,7 +79,8 @@ export class Ground {
     this.#programs.set(plan.living, program);
     const { at } = program;
     program.use();
-    for (const name of /** @type {const} */ (["land", "highland", "rock", "sea"])) gl.uniform3fv(at[name], linear(plan[name]));
+    for (const name of /** @type {const} */ (["land", "highland", "rock", "sea"]))
+      gl.uniform3fv(at[name], linear(plan[name]));
     gl.uniform1f(at.snowLine, plan.snowLine);
     gl.enable(gl.CULL_FACE);
     gl.activeTexture(gl.TEXTURE0 + UNITS.igMap);
@@ -112,7 +116,9 @@ export class Ground {
     near.sort((a, b) => distance(a) - distance(b));
     const [runway, pad] = [near.find((site) => site.length > 0), near.find((site) => site.length === 0)];
     const planes = [runway, pad].flatMap((site) =>
-      site ? [site.ahead, site.right].flatMap((axis) => [...axis, dot(axis, sub(tile.centre, site.at))]) : Array(8).fill(0),
+      site
+        ? [site.ahead, site.right].flatMap((axis) => [...axis, dot(axis, sub(tile.centre, site.at))])
+        : Array(8).fill(0),
     );
     const number = runway ? ((Math.round(runway.heading / 10) % 36) + 36) % 36 : 0;
     paving = { planes: new Float32Array(planes), paved: [runway?.length ?? 0, number, pad ? 1 : 0] };

@@ -88,7 +88,10 @@ export class Picture {
     const build = () => {
       const gpu = openGpu(this.#canvas, quality.antialias);
       const depth = quality === QUALITIES.low ? 1 : 3;
-      this.#drawing = gpu && { renderer: new Renderer(gpu, quality, this.#stream.send), pacer: new Pacer(gpu.gl, depth, scale) };
+      this.#drawing = gpu && {
+        renderer: new Renderer(gpu, quality, this.#stream.send),
+        pacer: new Pacer(gpu.gl, depth, scale),
+      };
       this.#say("waiting");
       this.#connect();
     };

@@ -123,7 +123,12 @@ export class Props {
     attribute(gl, 1, 3, gl.FLOAT, STRIDE, 12);
     attribute(gl, 2, 4, gl.UNSIGNED_BYTE, STRIDE, 24);
     gl.bindVertexArray(null);
-    this.#kept.set(index, { centre: /** @type {Vector} */ ([...new Float64Array(data, 16, 3)]), counts, buffer, arrays });
+    this.#kept.set(index, {
+      centre: /** @type {Vector} */ ([...new Float64Array(data, 16, 3)]),
+      counts,
+      buffer,
+      arrays,
+    });
   }
 
   /** @type {(plan: Plan, eye: Vector, ask: (index: number) => void) => void} */
@@ -166,7 +171,12 @@ export class Props {
     const { gl } = this;
     this.lamps.use();
     const wider = /** @type {Sees} */ ((x, y, z, radius) => sees(x, y, z, radius + 0.2 * Math.hypot(x, y, z)));
-    this.#each(this.lamps, 1, wider, ([corners, ends, lamps]) => lamps && gl.drawArrays(gl.POINTS, corners + ends, lamps));
+    this.#each(
+      this.lamps,
+      1,
+      wider,
+      ([corners, ends, lamps]) => lamps && gl.drawArrays(gl.POINTS, corners + ends, lamps),
+    );
   }
 
   /** @type {(program: Program, array: number, sees: Sees, draw: (counts: number[]) => void) => void} */

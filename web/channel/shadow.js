@@ -13,14 +13,14 @@ const WIDEST = 70;
 export class Shadow {
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {number} size
+   * @param {number} texels
    */
-  constructor(gl, size) {
+  constructor(gl, texels) {
     this.gl = gl;
-    this.size = size;
+    this.texels = texels;
     // A map may not be bound while it is drawn, so a blank one stands in.
-    [this.blank, this.map] = [1, size].map((texels) => {
-      const made = texture(gl, UNITS.igShadow, gl.DEPTH_COMPONENT16, texels);
+    [this.blank, this.map] = [1, texels].map((side) => {
+      const made = texture(gl, UNITS.igShadow, gl.DEPTH_COMPONENT16, side);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
       return made;
     });
@@ -36,12 +36,12 @@ export class Shadow {
    * @type {(frame: Frame) => {block: number[], sees: Sees} | undefined}
    */
   aim({ models, sun, forward }) {
-    const seen = models.filter((m) => length(m.at) < REACH * m.radius && dot(m.at, forward) > -m.radius);
+    const seen = models.filter((m) => length(m.at) < REACH * m.size && dot(m.at, forward) > -m.size);
     if (!seen.length) return undefined;
-    const { at, radius } = seen.reduce((a, b) => (length(b.at) - b.radius < length(a.at) - a.radius ? b : a));
-    let half = radius;
+    const { at, size } = seen.reduce((a, b) => (length(b.at) - b.size < length(a.at) - a.size ? b : a));
+    let half = size;
     for (const m of seen) {
-      const reach = length(sub(m.at, at)) + m.radius;
+      const reach = length(sub(m.at, at)) + m.size;
       if (reach < WIDEST) half = Math.max(half, reach);
     }
     const x = east(sun);
@@ -49,7 +49,7 @@ export class Shadow {
     const matrix = [0, 1, 2].flatMap((i) => [...rows.map((row) => row[i]), 0]);
     matrix.push(...rows.map((row) => -dot(row, at)), 1);
     return {
-      block: [...matrix, (2 * half) / this.size, 1 / this.size, 1, half],
+      block: [...matrix, (2 * half) / this.texels, 1 / this.texels, 1, half],
       sees: (px, py, pz, r) => length(sub([px, py, pz], at)) < half + r,
     };
   }
@@ -64,7 +64,7 @@ export class Shadow {
     };
     bind(this.blank);
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
-    gl.viewport(0, 0, this.size, this.size);
+    gl.viewport(0, 0, this.texels, this.texels);
     gl.depthRange(0, 1);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.POLYGON_OFFSET_FILL);

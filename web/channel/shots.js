@@ -23,9 +23,9 @@ function read(data) {
   const models = new Map();
   for (let i = 0, at = 248; i < words[4]; i++) {
     const [id, look, appearance, size] = new Uint32Array(data, at, 4);
-    const [pos, rest] = [new Float64Array(data, at + 16, 3), new Float32Array(data, at + 40, 8)];
-    models.set(id, { id, look, appearance, pos, rest, pose: new Float32Array(data, at + 72, size) });
-    at += 72 + 4 * (size + (size % 2));
+    const [pos, rest] = [new Float64Array(data, at + 16, 3), new Float32Array(data, at + 40, 9)];
+    models.set(id, { id, look, appearance, pos, rest, pose: new Float32Array(data, at + 80, size) });
+    at += 80 + 4 * (size + (size % 2));
   }
   return { words, reals, stamp: reals[0], models };
 }
@@ -43,7 +43,19 @@ function blend(a, b, t, shift) {
       : b.pose;
   const pos = sub(mix(a.pos, b.pos, t), shift);
   const vel = mix(a.rest.subarray(4), b.rest.subarray(4), t);
-  return { id: b.id, look: b.look, appearance: b.appearance, pos, at: pos, axes, vel, radius: b.rest[7], pose, hidden: false };
+  return {
+    id: b.id,
+    look: b.look,
+    appearance: b.appearance,
+    pos,
+    at: pos,
+    axes,
+    vel,
+    radius: b.rest[7],
+    size: b.rest[8],
+    pose,
+    hidden: false,
+  };
 }
 
 export class Shots {

@@ -70,7 +70,8 @@ function domeCells() {
       const round = (2 * column) / COLUMNS - 1;
       const at = cells.length / 2;
       cells.push(Math.PI * round * (0.35 + 0.65 * Math.abs(round)), row < 0 ? -(8 ** (-row - ROWS_BELOW)) : row / ROWS);
-      if (row < ROWS && column < COLUMNS) indices.push(at, at + 1, at + COLUMNS + 2, at, at + COLUMNS + 2, at + COLUMNS + 1);
+      if (row < ROWS && column < COLUMNS)
+        indices.push(at, at + 1, at + COLUMNS + 2, at, at + COLUMNS + 2, at + COLUMNS + 1);
     }
   }
   return { cells: new Float32Array(cells), indices: new Uint16Array(indices) };
@@ -85,7 +86,10 @@ function starField() {
     const z = banded ? (next() + next() - 1) * 0.22 : 2 * next() - 1;
     const angle = 2 * Math.PI * next();
     const [x, y] = [Math.cos(angle), Math.sin(angle)].map((c) => c * Math.sqrt(1 - z * z));
-    stars.set([...unit([x, 0.5 * y - 0.866 * z, 0.866 * y + 0.5 * z]), 0.16 + (banded ? 0.3 : 1.3) * next() ** 7], 4 * i);
+    stars.set(
+      [...unit([x, 0.5 * y - 0.866 * z, 0.866 * y + 0.5 * z]), 0.16 + (banded ? 0.3 : 1.3) * next() ** 7],
+      4 * i,
+    );
   }
   return stars;
 }

@@ -25,6 +25,7 @@
  * @property {Float32Array} axes column-major, from the model's axes to the fixed ones
  * @property {Vector} vel
  * @property {number} radius
+ * @property {number} size its radius without plumes and canopies
  * @property {number} appearance
  * @property {Float32Array} pose
  * @property {boolean} hidden it holds the eye, so only its shadow and its trails are drawn

@@ -25,6 +25,7 @@ import { Staging } from "./staging.js";
 import { Switches } from "./switches.js";
 import { View } from "./view.js";
 import { Warnings } from "./warnings.js";
+import { installWindow } from "./window.js";
 
 /** @import {Frame, Message} from "../lib/types.js" */
 
@@ -53,6 +54,7 @@ const connection = new Connection(
 );
 
 installHelp();
+installWindow();
 keepAwake();
 const actions = new Actions(connection.send, readings);
 const axes = new Axes(connection.send, () => number(readings()["control.throttle"]) || 0);
