@@ -150,7 +150,7 @@ var States = map[string]*State{
 	"motor_overload_threshold":  lamp(plain("cab.highCurrent"), nil),
 	"motor_resistors":           lamp(plain("train.onResistors"), plain("warning.heat")),
 	"recorder_braking":          lamp(above(cylinder, 0.4/bar), plain("control.brakes")),
-	"recorder_power":            lamp(above(watch("train.current"), 0), above(throttle, 0)),
+	"recorder_power":            lamp(above(watch("train.current1"), 0), above(throttle, 0)),
 	"springbrake_active":        lamp(plain("train.handBrake"), nil),
 	"train_heating":             lamp(plain("cab.heating"), nil),
 	"wheelslip":                 lamp(plain("train.wheelSlip"), plain("warning.stall")),

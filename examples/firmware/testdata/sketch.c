@@ -1,0 +1,3 @@
+/* What the Arduino IDE makes of a sketch. */
+#include "Arduino.h"
+#include "../desk/desk.ino"
