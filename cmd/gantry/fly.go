@@ -85,12 +85,16 @@ func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.
 		if run.Until, err = flatout.Condition(world, scenario.Until); err != nil {
 			err = cfg.Errorf(scenario.Source.At("until"), "until: %v", err)
 		}
-	case piloted:
+	case piloted && world.Find(sim.Active).Car() == nil: // a driver never hands back
 		run.Until, err = flatout.Condition(world, `control.pilot == "none"`)
 	}
-	if !piloted && f.cues == nil && world.Find(sim.Active).Landed {
-		name := map[bool]string{false: "ascent", true: "circuit"}[world.Find(sim.Active).Aircraft]
+	switch v := world.Find(sim.Active); {
+	case piloted || f.cues != nil || !v.Landed:
+	case v.Car() == nil:
+		name := map[bool]string{false: "ascent", true: "circuit"}[v.Aircraft]
 		tell("note: nothing is flying it; add --pilot %s, or --at \"0:control.throttle=1\" --at \"0:control.stage\"", name)
+	case v.Car().Motors != nil && v.Car().Speed == 0 && v.Car().Cab.Controller == 0:
+		tell("note: no one is driving it; add --pilot driver --at \"0:pilot.speed=10\", or --at \"0:cab.reverser=1\" --at \"0:cab.controller=5\"")
 	}
 	return run, err
 }

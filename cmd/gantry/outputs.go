@@ -128,7 +128,7 @@ func (o *outputs) produce(ctx context.Context, run *flatout.Run, scenario save.S
 		expects = append(expects, c)
 	}
 	if o.signals == nil {
-		o.signals = flatout.DefaultSignals
+		o.signals = run.DefaultSignals()
 	}
 	trace, err := run.Trace(o.signals)
 	if err != nil {

@@ -21,10 +21,18 @@ const (
 	maxPoints = 1 << 18
 )
 
-// DefaultSignals are traced when the user names none.
-var DefaultSignals = []string{
-	"flight.altitude", "flight.surfaceSpeed", "orbit.apoapsis", "orbit.periapsis",
-	"flight.pitch", "flight.dynamicPressure", "vessel.mass", "vessel.thrust",
+// DefaultSignals are those to trace when the user names none.
+func (r *Run) DefaultSignals() []string {
+	if r.World != nil && r.World.Find(sim.Active).Car() != nil {
+		return []string{
+			"train.speed", "train.distance", "train.brakePipe", "train.brakeCylinder",
+			"train.mainReservoir", "train.current", "train.tractiveEffort", "train.couplerForce",
+		}
+	}
+	return []string{
+		"flight.altitude", "flight.surfaceSpeed", "orbit.apoapsis", "orbit.periapsis",
+		"flight.pitch", "flight.dynamicPressure", "vessel.mass", "vessel.thrust",
+	}
 }
 
 // Trace samples signals of the active vessel into CSV, a plot, or both.

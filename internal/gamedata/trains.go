@@ -50,7 +50,7 @@ func (v Vessel) copies(node *cfg.Node) ([]Vessel, error) {
 	for i := range list {
 		list[i] = v
 		list[i].ID = fmt.Sprint(v.ID, i+1)
-		if v.Track != "" { // the rest face as the first does
+		if v.Track != "" || v.Position != nil || v.Speed != 0 { // the rest face as the first does
 			v.Track, v.Position, v.Speed, v.Reversed = "", nil, 0, false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,17 +28,22 @@ func TestSignalsPageIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := catalog.Open("pad")
-	if err != nil {
-		t.Fatal(err)
-	}
-	const heading = "## Of every vessel\n\n"
+	const heading = "## Of every vessel\n"
 	old := readDoc(t, "signals.md")
 	page, _, _ := strings.Cut(old, heading)
-	page += heading + "| Name | Type | Unit | Set | Meaning |\n|---|---|---|---|---|\n"
-	for _, s := range w.Catalog(w.Find(sim.Active)) {
-		if row := NewSignal(&s.Info); !s.OfPart() && !strings.HasPrefix(s.Name, "resource.") {
-			page += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", row.Name, row.Type, row.Unit, row.settable(), row.meaning())
+	listed := map[string]bool{}
+	for _, section := range [][2]string{{"pad", heading}, {"freight", "\n## Of rail vehicles\n"}} {
+		w, err := catalog.Open(section[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		page += section[1] + "\n| Name | Type | Unit | Set | Meaning |\n|---|---|---|---|---|\n"
+		for _, s := range w.Catalog(w.Find(sim.Active)) {
+			group, _, _ := strings.Cut(s.Name, ".")
+			if row := NewSignal(&s.Info); !listed[s.Name] && !slices.Contains([]string{"part", "resource", "switch"}, group) {
+				listed[s.Name] = true
+				page += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", row.Name, row.Type, row.Unit, row.settable(), row.meaning())
+			}
 		}
 	}
 	if *update {
@@ -50,10 +56,10 @@ func TestSignalsPageIsCurrent(t *testing.T) {
 }
 
 func TestEveryModuleIsDocumented(t *testing.T) {
-	pages := readDoc(t, "parts.md") + readDoc(t, "networks.md")
+	pages := readDoc(t, "parts.md") + readDoc(t, "networks.md") + readDoc(t, "trains.md")
 	for name := range module.Types() {
 		if !strings.Contains(pages, "`"+name+"`") {
-			t.Errorf("%s is in neither docs/parts.md nor docs/networks.md", name)
+			t.Errorf("%s is not in docs/parts.md, docs/networks.md or docs/trains.md", name)
 		}
 	}
 }

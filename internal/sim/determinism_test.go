@@ -116,22 +116,24 @@ func FuzzRestore(f *testing.F) {
 	r := place(f, "system = void", adrift+"; pilot = ascent", "wren")
 	r.run(1)
 	f.Add(r.text())
-	f.Fuzz(func(t *testing.T, text string) {
-		root, _, err := cfg.Parse("snapshot", []byte(text))
-		if err != nil {
-			return
-		}
-		w, err := sim.Restore(root, module.Types())
-		if err != nil {
-			return
-		}
-		for range 5 {
-			w.Advance(10)
-		}
-		if _, err := w.View().Signals(sim.Active); err != nil {
-			t.Error(err)
-		}
-	})
+	f.Fuzz(goOnFrom)
+}
+
+func goOnFrom(t *testing.T, text string) {
+	root, _, err := cfg.Parse("snapshot", []byte(text))
+	if err != nil {
+		return
+	}
+	w, err := sim.Restore(root, module.Types())
+	if err != nil {
+		return
+	}
+	for range 5 {
+		w.Advance(10)
+	}
+	if _, err := w.View().Signals(sim.Active); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestWorldThatBecameAnotherObeysAsBefore(t *testing.T) {

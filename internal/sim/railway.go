@@ -42,10 +42,15 @@ func (w *World) LayRailway(n *cfg.Node, diverging []string) error {
 	if len(b.Sites) > 0 {
 		site = b.Sites[0]
 	}
-	g := rail.Ground{Up: body.Up(or(layout.Latitude, site.Latitude), or(layout.Longitude, site.Longitude)), Radius: b.Radius}
-	g.North, g.East = body.Compass(g.Up)
+	g := rail.Ground{Up: body.Up(or(layout.Latitude, site.Latitude), or(layout.Longitude, site.Longitude))}
 	g.Altitude = or(layout.Altitude, b.Terrain.Height(g.Up)+railHeight)
 	at := b.Place(g.Up, g.Altitude)
+	tipping := func(way geom.Vec) geom.Vec {
+		const angle = 1e-5
+		return way.Scale(2 * angle / b.Place(g.Up.Along(way, angle).Unit(), g.Altitude).Sub(b.Place(g.Up.Along(way, -angle).Unit(), g.Altitude)).Len())
+	}
+	north, east := body.Compass(g.Up)
+	g.North, g.East = tipping(north), tipping(east)
 	weight := b.Gravity(at).Sub(b.GroundVelocity(b.GroundVelocity(at)))
 	w.railway = &railway{Railway: rail.New(layout, weight.Len()), body: b, ground: g}
 	for _, id := range diverging {

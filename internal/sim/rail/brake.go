@@ -2,7 +2,6 @@ package rail
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strings"
 )
@@ -115,7 +114,7 @@ const (
 	sharpFall  = 0.55 * bar // within recentTime, it opens the emergency vent
 	recentTime = 0.5        // s
 	dumpTime   = 3          // s that the vent stays open
-	ventTime   = 0.25       // s in which it would empty its own length of pipe
+	ventTime   = 0.4        // s in which it would empty its own length of pipe
 )
 
 // distribute steps a distributor by dt, which is short beside all its times. perPipe is the
@@ -134,7 +133,7 @@ func (a *Air) distribute(perPipe, dt float64) {
 			want = fullCylinder
 		}
 		if a.Chamber < quickService {
-			taken := math.Min(quickService-a.Chamber, quickRate*dt)
+			taken := min(quickService-a.Chamber, quickRate*dt)
 			a.Chamber, a.Pipe = a.Chamber+taken, a.Pipe-taken
 		}
 	} else if a.Control -= fall * dt * (1.0 / controlTime); a.Cylinder == 0 {
@@ -151,7 +150,7 @@ func (a *Air) distribute(perPipe, dt float64) {
 		a.Dumping = dumpTime
 	}
 	if a.Recent += (a.Pipe - a.Recent) * dt * (1 / recentTime); a.Dumping > 0 {
-		a.Dumping, a.Pipe = math.Max(0, a.Dumping-dt), a.Pipe-a.Pipe*dt*(1/ventTime)
+		a.Dumping, a.Pipe = max(0, a.Dumping-dt), a.Pipe-a.Pipe*dt*(1/ventTime)
 	}
 }
 
@@ -159,11 +158,11 @@ func (a *Air) distribute(perPipe, dt float64) {
 func (a *Air) fill(want, dt float64) {
 	choke := chokes[a.Mode]
 	if want < a.Cylinder {
-		a.Cylinder = math.Max(want, a.Cylinder-choke.release*dt)
+		a.Cylinder = max(want, a.Cylinder-choke.release*dt)
 		return
 	}
 	if a.Cylinder < inshot {
-		choke.fill = math.Max(choke.fill, chokes[Passenger].fill)
+		choke.fill = max(choke.fill, chokes[Passenger].fill)
 	}
 	if gain := min(want-a.Cylinder, choke.fill*dt, (a.Auxiliary-a.Cylinder)/(1+cylinderShare)); gain > 0 {
 		a.Cylinder, a.Auxiliary = a.Cylinder+gain, a.Auxiliary-gain*cylinderShare

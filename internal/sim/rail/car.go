@@ -3,7 +3,6 @@ package rail
 import (
 	"errors"
 	"fmt"
-	"math"
 )
 
 // The ends of a vehicle.
@@ -161,7 +160,7 @@ func (r *Railway) Weigh(c *Car, mass float64) {
 	c.mass, c.weight, c.perMass, c.blocks = mass, mass*r.Gravity, 1/(mass+c.Body.Rotating), 0
 	if b := c.Brake; b != nil {
 		if c.blocks = b.BlockForce * b.Friction / fullCylinder; b.LoadedMass > 0 {
-			c.blocks *= math.Min(1, mass/b.LoadedMass)
+			c.blocks *= min(1, mass/b.LoadedMass)
 		}
 	}
 }

@@ -10,11 +10,13 @@ import (
 const (
 	pipeBore     = 0.032 // m
 	pipeArea     = math.Pi / 4 * pipeBore * pipeBore
-	airStiffness = 287.05 * 288 // Pa per kg/m³: the pipe's wall keeps its air at one temperature
-	pipeDensity  = 6            // kg/m³, for friction
-	pipeFriction = 0.03         // Darcy's factor, with hoses and cocks
-	pipeSeepage  = 200          // Pa per kg/s and m: laminar loss, which stills the last ripples
-	hoseTime     = 0.03         // s in which an open hose would empty its own vehicle's pipe
+	branched     = 1.5                                                               // its volume with branch pipes and the distributor's chambers, over that without
+	airStiffness = 287.05 * 288                                                      // Pa per kg/m³: the pipe's wall keeps its air at one temperature
+	pipeDensity  = 6                                                                 // kg/m³, for friction
+	pipeFriction = 0.03                                                              // Darcy's factor, with hoses and cocks
+	pipeDrag     = pipeFriction / pipeBore / (2 * pipeDensity * pipeArea * pipeArea) // Pa per (kg/s)² and m
+	pipeSeepage  = 200                                                               // Pa per kg/s and m: laminar loss, which stills the last ripples
+	hoseTime     = 0.03                                                              // s in which an open hose would empty its own vehicle's pipe
 )
 
 // Below these, the air counts as still.
@@ -23,7 +25,7 @@ const (
 	stillFlow     = 1e-6 // kg/s
 )
 
-func (c *Car) pipeVolume() float64 { return 2 * pipeArea * c.half }
+func (c *Car) pipeVolume() float64 { return branched * pipeArea * 2 * c.half }
 
 // plumb lays the set's brake pipe: a node for each vehicle, and a branch for each hose.
 func (s *set) plumb() {
@@ -32,11 +34,7 @@ func (s *set) plumb() {
 		nodes[i].Capacity = c.pipeVolume() / airStiffness
 	}
 	for i, j := range s.joints {
-		length := j.a.half + j.b.half
-		branches[i] = network.Branch{
-			From: i, To: i + 1, Shut: j.near.Links&Hose == 0, Inertance: length / pipeArea, Resistance: pipeSeepage * length,
-			Square: pipeFriction * length / pipeBore / (2 * pipeDensity * pipeArea * pipeArea),
-		}
+		branches[i] = network.Branch{From: i, To: i + 1, Shut: j.near.Links&Hose == 0, Inertance: (j.a.half + j.b.half) / pipeArea}
 	}
 	s.pipe, _ = network.New(nodes, branches) // a chain is never too tangled
 }
@@ -74,7 +72,10 @@ func (r *Railway) brake(s *set, dt float64) (busy bool) {
 		return busy
 	}
 	for i := range branches {
-		branches[i].Flow = s.joints[i].near.Flow
+		// The air's inertia outweighs its friction within a step, so the last flow can set the friction,
+		// and the solver needs one pass.
+		b, flow := &branches[i], s.joints[i].near.Flow
+		b.Flow, b.Resistance = flow, b.Inertance*pipeArea*(pipeSeepage+pipeDrag*math.Abs(flow))
 	}
 	s.pipe.Step(dt)
 	for i := range branches {

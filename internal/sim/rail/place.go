@@ -149,13 +149,15 @@ func (l *Layout) Slope(p Place) (grade, curvature float64) {
 
 // Ground ties a layout's map to a round body.
 type Ground struct {
-	Up, North, East  geom.Vec // at the origin, in the body's fixed frame
-	Radius, Altitude float64  // of the body; of the origin
+	Up geom.Vec // at the origin, in the body's fixed frame
+	// North and East are how far up tips for a metre that way, in rad: a flattened body curves more one way.
+	North, East geom.Vec
+	Altitude    float64 // of the origin
 }
 
 // Locate returns the direction of up at a spot, and its altitude. Distances from the origin are true.
 func (g *Ground) Locate(s Spot) (up geom.Vec, altitude float64) {
 	away := g.North.Scale(s.North).Along(g.East, s.East)
-	sin, cos := math.Sincos(away.Len() / (g.Radius + g.Altitude))
+	sin, cos := math.Sincos(away.Len())
 	return g.Up.Scale(cos).Along(away.Unit(), sin), g.Altitude + s.Height
 }

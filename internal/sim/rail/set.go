@@ -51,10 +51,10 @@ const (
 func springBetween(a, b *Coupler, massA, massB float64) spring {
 	series := func(x, y float64) float64 { return x * y / (x + y) }
 	s := spring{
-		slack: a.Slack + b.Slack, stroke: a.Stroke + b.Stroke, strength: math.Min(a.Strength, b.Strength),
+		slack: a.Slack + b.Slack, stroke: a.Stroke + b.Stroke, strength: min(a.Strength, b.Strength),
 		buffers: series(a.Buffers, b.Buffers), drawGear: series(a.DrawGear, b.DrawGear),
 	}
-	s.damping = 2 * dampingRatio * math.Sqrt(math.Min(s.buffers, s.drawGear)*series(massA, massB))
+	s.damping = 2 * dampingRatio * math.Sqrt(min(s.buffers, s.drawGear)*series(massA, massB))
 	return s
 }
 
@@ -85,7 +85,7 @@ func (c *Car) safeStep() float64 {
 	step := math.Inf(1)
 	for _, k := range c.Couplers {
 		s := springBetween(k, k, c.dryMass, c.dryMass)
-		w2, damp := 4*solid*math.Max(s.buffers, s.drawGear)/c.dryMass, 4*s.damping/c.dryMass
+		w2, damp := 4*solid*max(s.buffers, s.drawGear)/c.dryMass, 4*s.damping/c.dryMass
 		step = min(step, (math.Sqrt(damp*damp+3*w2)-damp)/w2)
 	}
 	return step

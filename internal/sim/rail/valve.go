@@ -1,8 +1,6 @@
 package rail
 
 import (
-	"math"
-
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
 
@@ -75,20 +73,20 @@ func (r *Railway) driverBrake(c *Car, dt float64) {
 			if cab.TrainBrake < Filling+halfStep {
 				most *= 2
 			}
-			change = math.Max(0, min(change, most, (a.Main-a.Pipe)*relay))
-			a.Main = math.Max(0, a.Main-change*c.pipeVolume()/v.Volume)
+			change = max(0, min(change, most, (a.Main-a.Pipe)*relay))
+			a.Main = max(0, a.Main-change*c.pipeVolume()/v.Volume)
 		}
 		a.Pipe += change
 	}
 
 	want := cab.LocalBrake * fullCylinder
 	if cab.AntiSlip {
-		want = math.Max(want, antiSlip)
+		want = max(want, antiSlip)
 	}
-	change := geom.Clamp(math.Min(want, a.Main)-a.Local, -localRate*dt, localRate*dt)
-	a.Local, a.Main = math.Max(0, a.Local+change), math.Max(0, a.Main-math.Max(0, change)*localVolume/v.Volume)
+	change := geom.Clamp(min(want, a.Main)-a.Local, -localRate*dt, localRate*dt)
+	a.Local, a.Main = max(0, a.Local+change), max(0, a.Main-max(0, change)*localVolume/v.Volume)
 	if cab.BailOff {
 		a.Release()
-		a.Cylinder = math.Max(0, a.Cylinder-localRate*dt)
+		a.Cylinder = max(0, a.Cylinder-localRate*dt)
 	}
 }
