@@ -130,28 +130,39 @@ func TestWheelsAreWhereTheGroundMeetsThemUntilTheyFold(t *testing.T) {
 	}
 }
 
-func TestPlumesFollowTheThrottleAndStagingChangesTheFigure(t *testing.T) {
-	w := must(catalog.Open("orbit"))
-	a := w.Vessels[0].Assembly
-	rig, lit := figure.Of(a), false
-	for range 50 * 200 {
-		if w.Step(); !rig.Fits(a) {
-			if rig = figure.Of(a); lit {
-				return
-			}
-		}
-		levels := rig.Levels(nil)
-		for _, p := range rig.Figure.Pieces {
-			if p.Moves == ig.Fixed {
-				continue
-			}
-			if level := float64(levels[0]); p.Moves == ig.Burning && level > 0 {
-				if lit = true; p.Rot.Rotate(p.Axis.Mul(p.Mirror)).X > -0.99 || level != 1 && math.Abs(level-a.Flight.Input.Throttle) > 0.01 {
-					t.Fatalf("a plume along %v is at %g with the throttle at %g", p.Axis, level, a.Flight.Input.Throttle)
-				}
-			}
-			levels = levels[1:]
+func TestAPlumeFollowsTheThrottle(t *testing.T) {
+	a := build("plover")
+	rig := figure.Of(a)
+	m := must(shape.Figure(rig.Figure))
+	if len(m.Plumes) != 1 || m.Plumes[0].Way.X > -0.99 {
+		t.Fatalf("the plumes are %+v; want one, to the tail", m.Plumes)
+	}
+	flame := func() float64 { return float64(m.Pose(nil, &ig.Model{Levels: rig.Levels(nil)})[m.Plumes[0].Bone-1]) }
+	a.Flight.Input.Throttle = 0.4
+	if run(a, 1); flame() != 0 {
+		t.Errorf("an engine that is not lit burns at %g", flame())
+	}
+	for _, p := range a.Parts {
+		if p.ID == "engine" {
+			p.StagingEvent().Run()
 		}
 	}
-	t.Errorf("lit is %v, and the rig still fits after staging", lit)
+	if run(a, 5); math.Abs(flame()-0.4) > 0.001 {
+		t.Errorf("it burns at %g; want 0.4", flame())
+	}
+}
+
+func TestStagingNeedsANewRig(t *testing.T) {
+	w := must(catalog.Open("orbit"))
+	a := w.Vessels[0].Assembly
+	rig, parts := figure.Of(a), len(a.Parts)
+	for i := 0; len(a.Parts) == parts; i++ {
+		if !rig.Fits(a) || i > 50*200 {
+			t.Fatalf("at tick %d, with no part lost, the rig's fit is %v", i, rig.Fits(a))
+		}
+		w.Step()
+	}
+	if rig.Fits(a) {
+		t.Error("the rig still fits after staging")
+	}
 }
