@@ -67,6 +67,13 @@ func (a Address) String() string {
 	return a.AddrPort.String()
 }
 
+// notAnAddress is an error that shows one, with this port.
+type notAnAddress uint16
+
+func (port notAnAddress) Error() string {
+	return fmt.Sprintf("write one IP address and port, such as 127.0.0.1:%d, or off", uint16(port))
+}
+
 // ParseAddrPort reads IP, IP:PORT or :PORT. It knows one name, localhost, so it never waits for DNS.
 func ParseAddrPort(text string, defaultPort uint16) (netip.AddrPort, error) {
 	name, digits, err := net.SplitHostPort(text)
@@ -81,7 +88,7 @@ func ParseAddrPort(text string, defaultPort uint16) (netip.AddrPort, error) {
 	}
 	addr, err := netip.ParseAddr(name)
 	if err != nil {
-		return netip.AddrPort{}, fmt.Errorf("write one IP address and port, such as 127.0.0.1:%d, or off", defaultPort)
+		return netip.AddrPort{}, notAnAddress(defaultPort)
 	}
 	port, err := strconv.ParseUint(digits, 10, 16)
 	if err != nil {
@@ -125,6 +132,8 @@ func parse(text string, defaultPort uint16) (Address, error) {
 	}
 	at, err := ParseAddrPort(text, defaultPort)
 	switch {
+	case errors.Is(err, notAnAddress(defaultPort)):
+		return Address{}, fmt.Errorf("%w; or local for this machine, or broadcast for the network", err)
 	case err != nil:
 		return Address{}, err
 	case named && (via == "" || !at.Addr().IsMulticast()):
