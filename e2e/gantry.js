@@ -8,10 +8,10 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const folder = mkdtempSync(join(tmpdir(), "gantry-e2e-"));
+export const folder = mkdtempSync(join(tmpdir(), "gantry-e2e-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
-const program = join(folder, process.platform === "win32" ? "gantry.exe" : "gantry");
+export const program = join(folder, process.platform === "win32" ? "gantry.exe" : "gantry");
 execFileSync("go", ["build", "-o", program, "./cmd/gantry"], {
   cwd: fileURLToPath(new URL("..", import.meta.url)),
   stdio: "inherit",

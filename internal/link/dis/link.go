@@ -183,8 +183,9 @@ func (l *Link) tend(ctx context.Context) {
 }
 
 func (l *Link) receive(datagram []byte, from netip.AddrPort) {
-	if viewpoint.Is(datagram) || l.port.Own(from) {
-		return
+	var notice wire.HostNotice
+	if viewpoint.Is(datagram) || notice.Unmarshal(datagram) == nil || l.port.Own(from) {
+		return // it is for the channels that share the port, or is an echo
 	}
 	l.from = from
 	l.Received(&l.from, datagram)
