@@ -84,7 +84,7 @@ func (c *Channel) admit(now time.Time) bool {
 		return true
 	case len(c.send) > 0 && addr != c.send[0].Addr() && !addr.IsLoopback() || len(c.send) == 0 && !c.nearby(addr):
 		c.Fault(faultStranger, fmt.Sprintf("%v is not named in %s", c.from, keySend))
-	case now.Sub(c.heard) < silence && c.mode == wire.Operate:
+	case now.Sub(c.heard) < silence && c.operating():
 		c.Fault(faultStranger, fmt.Sprintf("%v sends while %v is the host", c.from, c.host))
 	default:
 		return true
@@ -112,7 +112,7 @@ func (c *Channel) receive(b []byte, now time.Time) {
 	}
 	c.control, c.hostOrder, c.heard = *control, c.reader.Order(), now
 	c.clock.set(&control.Header, now.Sub(c.began).Seconds())
-	if c.obey(control); c.mode != wire.Operate && c.mode != wire.Debug {
+	if c.obey(control); !c.operating() {
 		return
 	}
 	gantry := false
@@ -123,14 +123,18 @@ func (c *Channel) receive(b []byte, now time.Time) {
 			c.skip()
 		}
 	}
-	c.gantry = gantry
+	if c.gantry = gantry; gantry || c.greeted.IsZero() {
+		c.greeted = now
+	}
 }
+
+func (c *Channel) operating() bool { return c.mode == wire.Operate || c.mode == wire.Debug }
 
 // obey follows the host's mode and database.
 func (c *Channel) obey(p *wire.IGControl) {
 	switch {
 	case p.Mode == wire.Standby || p.Mode == wire.Offline:
-		if c.mode == wire.Operate || c.mode == wire.Debug {
+		if c.operating() {
 			if c.stage, c.mode = newStage(), wire.Standby; c.screen.Mode() == ig.Coupled {
 				c.screen.Restart()
 			}
@@ -153,7 +157,7 @@ func (c *Channel) tick(now time.Time) {
 	} else if !stealth && c.mode == wire.Offline {
 		c.mode = wire.Standby
 	}
-	if !c.gantry && c.screen.Mode() == ig.Coupled && len(c.entities) > 0 {
+	if !c.gantry && c.screen.Mode() == ig.Coupled && (len(c.list) > 0 || !c.shown.IsZero()) {
 		c.showForeign(now)
 	}
 	to := udp.Loopback(hostPort).AddrPort
@@ -167,7 +171,10 @@ func (c *Channel) tick(now time.Time) {
 		Minor: min(c.control.Minor, wire.Minor), Database: c.loaded, Mode: c.mode, TimestampValid: true,
 		Frame: c.frame, Timestamp: c.timestamp(now), LastFrame: c.control.Frame,
 	}}.Append(c.out.b, c.order)
-	c.out.b = wire.Hello{Channel: uint16(c.screen.ID())}.Append(c.out.b, c.order)
+	// A host that has not greeted back is another's, and may have its own use for the packet's id.
+	if c.greeted.IsZero() || c.gantry || now.Sub(c.greeted) < silence {
+		c.out.b = wire.Hello{Channel: uint16(c.screen.ID())}.Append(c.out.b, c.order)
+	}
 	c.headed()
 	c.sendWants(now)
 	c.sendResponses()

@@ -3,6 +3,7 @@ package cigi
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/sim/body"
@@ -66,8 +67,13 @@ func (c *Channel) sendResponses() {
 			return
 		}
 	}
-	kept := c.requests[:0]
-	for _, r := range c.requests {
+	// Long rays over new ground are slow. Those that half a frame has no time for go first in the next.
+	kept, deadline := c.requests[:0], time.Now().Add(time.Second/time.Duration(2*c.rate))
+	for i, r := range c.requests {
+		if i > 0 && time.Now().After(deadline) {
+			c.requests = slices.Concat(c.requests[i:], kept)
+			return
+		}
 		if r.wait > 1 {
 			r.wait--
 			kept = append(kept, r)

@@ -20,6 +20,7 @@ const (
 // stage is all that a host has said since the last reset.
 type stage struct {
 	gantry   bool
+	greeted  time.Time // when the host last sent Hello, or else when it first spoke
 	entities map[uint16]*entity
 	list     []*entity // in the order that they were made; the next frame drops those that are gone
 	views    map[uint16]*view

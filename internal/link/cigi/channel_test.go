@@ -101,6 +101,10 @@ func TestChildrenFollowTheirParents(t *testing.T) {
 		if h.model(1) == nil || h.model(2) != nil || h.model(3) != nil {
 			t.Errorf("children outlive their parent: %v", h.screen.shown().Models)
 		}
+		h.say(wire.EntityControl{Entity: 1, State: wire.Destroyed}, wire.EntityControl{State: wire.Destroyed})
+		if models := h.screen.shown().Models; len(models) > 0 {
+			t.Errorf("the last entities outlive their end: %v", models)
+		}
 	})
 }
 
@@ -282,6 +286,18 @@ func TestThereIsOneHostAtATime(t *testing.T) {
 	})
 }
 
+func TestAStrangerIsNotGreetedForEver(t *testing.T) {
+	withStranger(t, func(t *testing.T, h *stranger) {
+		greeted := func() bool { return len(find[wire.Hello](h.say())) > 0 }
+		first := greeted()
+		time.Sleep(silence)
+		later := greeted()
+		if h.control.Mode = wire.Standby; !first || later || !greeted() {
+			t.Errorf("greeted at first: %v; later: %v; or not after a reset", first, later)
+		}
+	})
+}
+
 func FuzzChannel(f *testing.F) {
 	control := wire.IGControl{Header: wire.Header{Minor: 3, Mode: wire.Operate}, Extrapolate: true}
 	var seed []packet
@@ -308,3 +324,24 @@ func FuzzChannel(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkChannelFrame takes in and shows 1,000 moving entities from another's host.
+func BenchmarkChannelFrame(b *testing.B) {
+	c := newChannel(configure(channelAddr, hostAddr), sink{}, &blind{}, []*body.Body{earth})
+	c.from = hostAddr
+	control := wire.IGControl{Header: wire.Header{Minor: 3, Mode: wire.Operate}}
+	frame := encode(control, raw(encode(many(1000, func(i int) packet { return active(uint16(i), 1, float64(i)/1000, 500, 0) })...)))
+	now := c.began
+	b.ReportAllocs()
+	for b.Loop() {
+		now, control.Frame = now.Add(frameTime), control.Frame+1
+		control.Append(frame[:0], wire.BigEndian)
+		c.receive(frame, now)
+		c.tick(now)
+	}
+}
+
+// blind is a screen that keeps nothing.
+type blind struct{ screen }
+
+func (*blind) Show(*ig.Scene) {}

@@ -39,7 +39,7 @@ func planet(fields string) *body.Body {
 
 var (
 	earth = planet("name = Earth\nradius = 6378137\nflattening = 0.0033528106647474805\nTERRAIN\n{\nkind = flat\n}")
-	hilly = planet("name = Hilly\nradius = 600000")
+	hilly = planet("name = Hilly\nradius = 600000\nTERRAIN\n{\nkind = continents\nseed = 3\nheight = 6000\nseaShare = 0.1\n}")
 )
 
 // network is a fake one, which may lose, repeat and delay datagrams.

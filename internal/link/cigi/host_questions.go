@@ -17,7 +17,7 @@ const (
 	maxQuestions = 4096 // that await an answer
 	batch        = 256  // in a frame, and of one call at a time
 	askAgain     = 100 * time.Millisecond
-	patience     = 2 * time.Second // for a batch
+	patience     = 2 * time.Second // with no answer to any of a call's questions
 	laserRange   = 100e3           // m
 	// A ray that ends on the model that it should ignore is sent again from passStep metres further on.
 	passStep  = 1
@@ -122,6 +122,7 @@ func (h *Host) await(ctx context.Context, questions []question) error {
 	for range questions {
 		select {
 		case <-done:
+			timeout.Reset(patience)
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-timeout.C:

@@ -214,6 +214,15 @@ func TestBadSettingsAreExplained(t *testing.T) {
 	}
 }
 
+func TestShowKeepsNothingOfTheCallers(t *testing.T) {
+	h, scene := newHost(configure(hostAddr, channelAddr), sink{}), busyScene(&ig.World{Body: earth}, tower(), 1)
+	h.Show(scene)
+	scene.Models[0].Levels[0], scene.Models[1].Joints[0].Class, scene.Views[0].Channel = 9, 9, 9
+	if kept := h.newest; kept.Models[0].Levels[0] == 9 || kept.Models[1].Joints[0].Class == 9 || kept.Views[0].Channel == 9 {
+		t.Error("the host shares a slice with its caller")
+	}
+}
+
 // sink is a network that goes nowhere.
 type sink struct{ *conn }
 

@@ -34,6 +34,19 @@ func viewPose(v *ig.View) geom.Pose {
 	return geom.Pose{Pos: v.Offset, Rot: geom.Euler(v.Yaw, v.Pitch, v.Roll)}
 }
 
+// steady rounds away the noise of a pose that was worked out from two that move, so that it is not
+// sent in every frame.
+func steady(f wire.Freedoms) wire.Freedoms {
+	const steps = 1 << 16 // in a metre or a degree
+	for i, value := range f {
+		f[i] = float32(math.Round(float64(value)*steps) / steps)
+	}
+	if f[wire.Yaw] == 360 {
+		f[wire.Yaw] = 0
+	}
+	return f
+}
+
 // sendViews fixes a view to the ownship for each channel, with the channel's number. CIGI cannot
 // remove a view, so one that has left the scene looks straight ahead.
 func (h *Host) sendViews(g *generator, now time.Time) {
@@ -54,7 +67,7 @@ func (h *Host) sendViews(g *generator, now time.Time) {
 		if !g.gantry { // which is told where the eye is, with more digits
 			at = g.eye.Mul(at)
 		}
-		sent.control.offer(h, g, wire.ViewControl{View: uint16(channel), Enabled: wire.All, Values: freedoms(at)}, now)
+		sent.control.offer(h, g, wire.ViewControl{View: uint16(channel), Enabled: wire.All, Values: steady(freedoms(at))}, now)
 		if v == nil || v.Left == v.Right && !g.gantry {
 			continue
 		}

@@ -50,8 +50,8 @@ var judged = []struct {
 		"hat_hot_ext_response", "hat_hot_id=258 valid=1 host_frame_number_lsn=11 hat=1.5 hot=2.5 material_code=70001 normal_vector_azimuth=-30 normal_vector_elevation=80"},
 	{wire.SightResponse{Request: 258, Valid: true, Visible: true, Frame: 11, Count: 2, Entity: 515, Range: 1234.5},
 		"los_response", "los_id=258 valid=1 entity_id_valid=0 visible=1 host_frame_number_lsn=11 count=2 entity_id=515 range=1234.5"},
-	{wire.SightExtended{Request: 258, EntityValid: true, Visible: true, Count: 2, Entity: 515, Range: 1234.5, At: wire.Point{1, 2, 3}, Color: [4]uint8{4, 5, 6, 7}, Material: 70001, Azimuth: -30, Elevation: 80},
-		"los_ext_response", "los_id=258 valid=0 entity_id_valid=1 range_valid=0 visible=1 response_count=2 entity_id=515 range=1234.5 lat_xoff=1 lon_yoff=2 alt_zoff=3 red=4 green=5 blue=6 alpha=7 material_code=70001 normal_vector_azimuth=-30 normal_vector_elevation=80"},
+	{wire.SightExtended{Request: 258, EntityValid: true, Visible: true, Frame: 11, Count: 2, Entity: 515, Range: 1234.5, At: wire.Point{1, 2, 3}, Color: [4]uint8{4, 5, 6, 7}, Material: 70001, Azimuth: -30, Elevation: 80},
+		"3_2_los_ext_response", "los_id=258 host_frame_number_lsn=11 valid=0 entity_id_valid=1 range_valid=0 visible=1 response_count=2 entity_id=515 range=1234.5 lat_xoff=1 lon_yoff=2 alt_zoff=3 red=4 green=5 blue=6 alpha=7 material_code=70001 normal_vector_azimuth=-30 normal_vector_elevation=80"},
 }
 
 func TestTsharkReadsEveryPacketInBothOrders(t *testing.T) {
