@@ -82,7 +82,7 @@ func TestCastAgreesWithAMarch(t *testing.T) {
 				hits, grazes, differ = hits+count(hit), grazes+count(!hit && least < 1), differ+count(!hit && min(least, last) < 0)
 			}
 			t.Logf("%d hit, %d missed by under 1 m, %d missed but the march hit; at worst %.1f mm apart", hits, grazes, differ, 1000*worst)
-			if hits < rays/5 || hits > rays*9/10 || grazes < rays/50 || differ > 1 {
+			if hits < rays/5 || hits > rays*9/10 || grazes < rays/50 || differ > 0 {
 				t.Error("the rays are too easy, or too many differ")
 			}
 		})
