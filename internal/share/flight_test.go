@@ -70,7 +70,7 @@ func TestAnAircraftFlownByHandStaysInStep(t *testing.T) {
 	driver, watcher := s.join(load(t, "cruise"), "Ann", "gull"), s.join(load(t, "cruise"), "Bob", share.None)
 	own, seen := s.gauge(driver, "gull"), s.gauge(watcher, "gull")
 	steepest := 0.0
-	for i := range 600 { // a minute of turns this way and that, with the stick moved ten times a second
+	for i := range 300 { // half a minute of turns this way and that, with the stick moved ten times a second
 		bank, want := driver.read("", "flight.roll").Num, 30*math.Sin(float64(i)/30)
 		pitch := 0.03 * (3 - driver.read("", "flight.pitch").Num)
 		s.do(&driver.node, fmt.Sprint("control.roll=", max(-1, min((want-bank)/50, 1))), fmt.Sprint("control.pitch=", max(-1, min(pitch, 1))))

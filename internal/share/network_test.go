@@ -48,6 +48,7 @@ type pipe struct {
 	deaf      bool // no datagram does
 	closed    string
 	bytes     int
+	tamper    func([]byte) []byte
 }
 
 func (p *pipe) String() string { return p.name }
@@ -58,6 +59,9 @@ func (p *pipe) transit() time.Duration {
 }
 
 func (p *pipe) launch(due time.Duration, message []byte) {
+	if p.tamper != nil {
+		message = p.tamper(message)
+	}
 	if p.bytes += len(message); !p.cut && p.closed == "" {
 		at, _ := slices.BinarySearchFunc(p.flying, due+1, func(q packet, t time.Duration) int { return int(q.due - t) })
 		p.flying = slices.Insert(p.flying, at, packet{due, slices.Clone(message)})

@@ -86,6 +86,7 @@ func NewPeer(w *sim.World, o PeerOptions) *Peer {
 		}
 	}
 	w.Arbiter = &p.rules
+	p.copyTrains()
 	return p
 }
 

@@ -110,9 +110,7 @@ func (p *Peer) start(m *wire.Start) error {
 	}
 	p.waiting, p.sent, p.seq = false, nil, 0
 	p.mirror, p.history = mirror{slots: map[string]int{}}, history{}
-	if err := p.world.Jump(m.Snapshot.Tick); err != nil {
-		return fmt.Errorf("a start that this world cannot take: %w", err)
-	}
+	p.world.Jump(m.Snapshot.Tick)
 	if err := p.snapshot(&m.Snapshot, true); err != nil {
 		return err
 	}
@@ -122,9 +120,7 @@ func (p *Peer) start(m *wire.Start) error {
 		return err
 	}
 	p.roll()
-	if err := p.startTrains(); err != nil {
-		return err
-	}
+	p.Recouplings += uint64(p.match(p.world))
 	p.epoch, p.Corrections = m.Snapshot.Epoch, before.Corrections // taking the host's state corrects nothing
 	p.takeSeat()
 	return nil
@@ -156,6 +152,9 @@ func (p *Peer) roll() {
 		}
 	}
 	p.correct(&c)
+	if f := p.trains.forecast; f != nil {
+		_ = f.Correct(&sim.Correction{Remove: c.Remove}) // removing cannot fail
+	}
 }
 
 // maxTold bounds the vehicles that the log names, and the memory of them.

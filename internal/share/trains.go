@@ -1,7 +1,6 @@
 package share
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -62,12 +61,12 @@ func appendRecouplings(to []sim.Recoupling, own *sim.Shared, ends [2]sim.SharedE
 	return to
 }
 
-func (p *Peer) startTrains() (err error) {
-	p.Recouplings += uint64(p.match(p.world))
+// copyTrains makes the forecast.
+func (p *Peer) copyTrains() {
+	var err error
 	if p.trains.forecast, err = p.world.Trains(); err != nil {
-		return fmt.Errorf("a start that this world cannot take: %w", err)
+		p.monitor.Fault("state", err.Error())
 	}
-	return nil
 }
 
 // trainsAgree compares the host's railway with the peer's own at the same tick.
@@ -98,7 +97,7 @@ func (p *Peer) reconcileTrains(past *moment) {
 		return
 	}
 	if len(t.forecast.Railway().Cars) != len(p.world.Railway().Cars) { // one has been wrecked
-		if t.forecast, _ = p.world.Trains(); t.forecast == nil {
+		if p.copyTrains(); t.forecast == nil {
 			return
 		}
 	}

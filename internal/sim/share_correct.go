@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
@@ -122,20 +121,14 @@ func (w *World) remove(v *Vessel) {
 	}
 }
 
-// Jump sets the clock to a tick, and moves nothing. Like a quickload, it leaves vessels stale.
-func (w *World) Jump(tick int64) error {
-	n, err := w.Snapshot()
-	if err != nil {
-		return err
+// Jump sets the clock to a tick, and moves nothing. The witness hears of it as of a quickload.
+func (w *World) Jump(tick int64) {
+	from := w.Tick
+	w.Tick = tick
+	for _, v := range w.Vessels {
+		v.sun = sunlight{}
 	}
-	for i := range n.Values {
-		if n.Values[i].Key == "tick" {
-			n.Values[i].Text = strconv.FormatInt(tick, 10)
-		}
+	if witness, ok := w.Witness.(ReplacementWitness); ok {
+		witness.Replaced(from)
 	}
-	restored, err := Restore(n, w.Library.Types)
-	if err == nil {
-		w.Become(restored)
-	}
-	return err
 }

@@ -344,3 +344,17 @@ func TestSettings(t *testing.T) {
 		wantError(t, err, "--set", want)
 	}
 }
+
+// BenchmarkStandingVehicles has the figure for a thousand, which is the same.
+func TestAStandingYardCostsUnderAKilobyteASecond(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t, "shunting", dedicated(""))
+		s.join(config("Ann", ""))
+		time.Sleep(10 * time.Second)
+		before := s.network.carried()
+		time.Sleep(20 * time.Second)
+		if each := (s.network.carried() - before) / 20; each == 0 || each >= 1000 {
+			t.Errorf("%d bytes a second, both ways together", each)
+		}
+	})
+}
