@@ -80,7 +80,7 @@ void igScatter(vec3 way, float far, int steps) {
     vec3 rayleigh = igRayleigh * mean.x, depth = rayleigh + igMie * mean.y + 1e-9, through = exp(-depth);
     float mu = dot(normalize(igZenith * igEyeRadius + way * 0.5 * (t + t1)), sun);
     vec3 lit = igSunlit((min(h, h1) + min(0.5 * abs(h1 - h), 1.0)) * igScaleHeight, mu);
-    vec3 source = IG_SUN * lit * (rayleigh * phase.x + igMie * mean.y * phase.y) / depth + 0.6 * igDaylight(mu) * igSkyTint;
+    vec3 source = IG_SUN * lit * (rayleigh * phase.x + igMie * mean.y * phase.y) / depth + igDaylight(mu) * (0.5 * igSkyTint + 0.45 * (1.0 - igThrough.b * through.b));
     igAirlight += igThrough * (1.0 - through) * source;
     igThrough *= through;
     t = t1, h = h1, density = density1;
@@ -94,6 +94,7 @@ vec4 place(vec3 p) {
   float far = length(q) + 1e-6, radius = length(there);
   float height = max(radius - igRadius, 0.0), mu = dot(there, sun) / radius;
   igScatter(q / far, far, 3);
+  igAirlight *= 1.0 - 0.6 * igThrough.g; // a short path has little light that was scattered twice
   igSunHere = mix(IG_SUN * igSunlit(height, mu), igSetSun.rgb, igSetSun.w);
   // Above the air the ground's own glow takes the sky's place. Nights are never quite black.
   vec3 sky = igDaylight(mu) * mix(vec3(0.07), 0.62 * igSkyTint + 0.08, igAir * exp(-0.4 * height / igScaleHeight));

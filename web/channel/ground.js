@@ -2,7 +2,7 @@
 
 import { UNITS } from "./glsl.js";
 import { attribute, upload } from "./gpu.js";
-import { linear } from "./light.js";
+import { linear, muted } from "./light.js";
 import { BROAD_PERIOD, FINE_PERIOD, GROUND_VERTEX, groundFragment } from "./surface.js";
 import { CELLS } from "./tiles.js";
 import { along, clamp, dot, length, sub } from "./vec.js";
@@ -79,8 +79,9 @@ export class Ground {
     this.#programs.set(plan.living, program);
     const { at } = program;
     program.use();
-    for (const name of /** @type {const} */ (["land", "highland", "rock", "sea"]))
+    for (const name of /** @type {const} */ (["highland", "rock", "sea"]))
       gl.uniform3fv(at[name], linear(plan[name]));
+    gl.uniform3fv(at.land, (plan.living ? muted : linear)(plan.land));
     gl.uniform1f(at.snowLine, plan.snowLine);
     gl.enable(gl.CULL_FACE);
     gl.activeTexture(gl.TEXTURE0 + UNITS.igMap);

@@ -20,6 +20,16 @@ const CLEAR_DAY = 80_000;
 /** @type {(colour: ArrayLike<number>) => Vector} */
 export const linear = (colour) => [colour[0] ** 2.2, colour[1] ** 2.2, colour[2] ** 2.2];
 
+/**
+ * The colour of plants, a little greyer than it is given, as the film's curve makes it up.
+ * @type {(colour: ArrayLike<number>) => Vector}
+ */
+export function muted(colour) {
+  const pure = linear(colour);
+  const grey = dot(pure, [0.3, 0.55, 0.15]);
+  return scale(mix(pure, [grey, grey, 0.7 * grey], 0.3), 0.88);
+}
+
 /** @type {(packed: number) => Vector | undefined} */
 const unpack = (packed) =>
   packed === NATURAL ? undefined : scale([(packed >> 16) & 255, (packed >> 8) & 255, packed & 255], 1 / 255);
@@ -51,7 +61,7 @@ export function fillLight(block, plan, shot, eye, up, pixel) {
     rgb((i) => Math.sqrt(rayleigh[i] / (Math.max(...rayleigh) || 1))),
     0.8,
   );
-  const mie = 0.025 * thickness;
+  const mie = 0.035 * thickness;
 
   // These follow igSunlit and place in glsl.js.
   const mu = dot(up, shot.sun);

@@ -18,6 +18,8 @@ export class Pacer {
   #times = [];
   #last = 0;
   #judged = 0;
+  /** How long the last frame took, in s. */
+  cost = 0;
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -32,12 +34,19 @@ export class Pacer {
     this.scale = fixed ?? 1;
   }
 
-  ready() {
+  /** @param {number} now in s */
+  ready(now) {
     const { gl } = this;
+    if (this.#fences.length) this.cost = now - this.#last;
     while (this.#fences.length && gl.getSyncParameter(this.#fences[0], gl.SYNC_STATUS) === gl.SIGNALED) {
       gl.deleteSync(this.#fences.shift() ?? null);
     }
     return this.#fences.length < this.depth;
+  }
+
+  /** @param {number} now a time, in s, at which there was nothing new to draw */
+  rest(now) {
+    if (!this.#fences.length) this.#last = now;
   }
 
   /** @param {number} now when the frame that has just been drawn began, in s */

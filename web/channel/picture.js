@@ -25,6 +25,8 @@ const MESSAGES = {
 /** One frame in this many is acknowledged. */
 const ACK_EVERY = 4;
 const MAX_PENDING = 256;
+/** In s. */
+const LOADING_PERIOD = 0.4;
 /** For a dragged pixel, in rad. */
 const DRAG = 0.005;
 
@@ -67,7 +69,9 @@ export class Picture {
   /** @type {Set<number>} */
   #looks = new Set();
   #scene = -1;
+  #aimed = 0;
   #drawn = 0;
+  #sight = "";
   #wanted = false;
   #animation = 0;
 
@@ -205,7 +209,16 @@ export class Picture {
     const now = milliseconds / 1000;
     const shot = this.#shots.sample(now);
     const { clientWidth, clientHeight } = this.root;
-    if (!shot || !renderer.plan || !clientWidth || !clientHeight || !pacer.ready()) return;
+    if (!shot || !renderer.plan || !clientWidth || !clientHeight || !pacer.ready(now)) return;
+
+    const aspect = clientWidth / clientHeight;
+    this.#camera = this.#aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25));
+    this.#aimed = now;
+    // A still scene is drawn again only for new scenery, and then sparingly.
+    const { eye, forward } = this.#camera;
+    const sight = [shot.version, clientWidth, clientHeight, ...eye.map((x) => x.toFixed(3)), ...forward.map((x) => x.toFixed(5))].join();
+    if (sight === this.#sight && (renderer.settled || (now - this.#drawn < Math.max(LOADING_PERIOD, 4 * pacer.cost) && !renderer.complete))) return pacer.rest(now);
+    [this.#sight, this.#drawn] = [sight, now];
 
     const density = Math.min(devicePixelRatio, 2) * pacer.scale;
     const [width, height] = [clientWidth, clientHeight].map((size) => Math.max(1, Math.round(size * density)));
@@ -216,9 +229,6 @@ export class Picture {
       const [effect] = this.#pending.splice(0, 1);
       if (effect.scene === shot.scene) renderer.effects.begin(effect);
     }
-    const aspect = clientWidth / clientHeight;
-    this.#camera = this.#aim(renderer.plan, shot, aspect, Math.min(now - this.#drawn, 0.25));
-    this.#drawn = now;
     renderer.draw(shot, this.#camera, aspect);
     pacer.drawn(now);
     this.#say(renderer.settled ? "settled" : "loading");

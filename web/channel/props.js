@@ -2,13 +2,13 @@
 // for as it comes within its reach.
 
 import { attribute, upload } from "./gpu.js";
-import { linear } from "./light.js";
+import { muted } from "./light.js";
 import { sub } from "./vec.js";
 
 /** @import {Gpu, Plan, Program, Sees, Vector} from "./types.js" */
 
 const STRIDE = 28;
-const MAX_ASKED = 6;
+const MAX_ASKED = 16;
 const MAX_KEPT = 400;
 
 const SOLID_VERTEX = `
@@ -159,7 +159,7 @@ export class Props {
   opaque(plan, sees) {
     const { gl } = this;
     this.solid.use();
-    gl.uniform3fv(this.solid.at.land, linear(plan.land));
+    gl.uniform3fv(this.solid.at.land, muted(plan.land));
     this.#each(this.solid, 0, sees, ([corners, ends]) => {
       gl.drawArrays(gl.TRIANGLES, 0, corners);
       if (ends) gl.drawArrays(gl.LINES, corners, ends);

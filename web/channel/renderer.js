@@ -31,6 +31,8 @@ export class Renderer {
   /** @type {{plan: Plan, serial: number, tiles: Tiles} | undefined} */
   #world;
   #light = new Float32Array(LIGHT_SIZE);
+  /** Whether the last frame had all the detail that it wanted. */
+  settled = false;
 
   /**
    * @param {Gpu} gpu
@@ -59,19 +61,20 @@ export class Renderer {
     this.effects = new Effects(gpu);
   }
 
-  get plan() {
-    return this.#world?.plan;
+  /** Whether all that the last frame wanted has come since. */
+  get complete() {
+    return Boolean(this.#world?.tiles.settled);
   }
 
-  /** Whether the last frame had all the detail that it wanted. */
-  get settled() {
-    return Boolean(this.#world?.tiles.settled) && this.props.settled;
+  get plan() {
+    return this.#world?.plan;
   }
 
   /** @type {(plan: Plan, serial: number) => void} */
   setWorld(plan, serial) {
     this.#world?.tiles.clear();
     this.props.clear();
+    this.settled = false;
     const ask = (/** @type {number[]} */ tile) => this.send({ type: "tile", world: serial, tile });
     this.#world = { plan, serial, tiles: new Tiles(this.gl, plan, this.ground.bindGrid, ask) };
   }
@@ -115,6 +118,7 @@ export class Renderer {
     const grain = Math.max(pixel, 6e-4);
     tiles.select({ eye, altitude, sees, error: quality.error * grain, texel: quality.texel * grain, blur, woods });
     this.props.select(plan, eye, (prop) => this.send({ type: "prop", world: serial, prop }));
+    this.settled = tiles.settled && this.props.settled;
     this.models.update(frame);
     this.effects.update(frame);
 

@@ -6,7 +6,7 @@ import { clamp, length, mix, rotate, scale, sub, turn, unit } from "./vec.js";
 /** @import {Model, Rotation, Shot, Vector} from "./types.js" */
 
 /** @typedef {{id: number, look: number, appearance: number, pos: Float64Array, rest: Float32Array, pose: Float32Array}} Sent */
-/** @typedef {{words: Uint32Array, reals: Float64Array, stamp: number, models: Map<number, Sent>}} Still */
+/** @typedef {{words: Uint32Array, reals: Float64Array, stamp: number, version: number, models: Map<number, Sent>}} Still */
 
 const MAX_STILLS = 128;
 /** Playback stays this far behind the worst recent lag, and jumps if it is off by more than SNAP, in s. */
@@ -27,7 +27,7 @@ function read(data) {
     models.set(id, { id, look, appearance, pos, rest, pose: new Float32Array(data, at + 80, size) });
     at += 80 + 4 * (size + (size % 2));
   }
-  return { words, reals, stamp: reals[0], models };
+  return { words, reals, stamp: reals[0], version: 0, models };
 }
 
 /** @type {(a: Sent, b: Sent, t: number, shift: Vector) => Model} */
@@ -58,9 +58,19 @@ function blend(a, b, t, shift) {
   };
 }
 
+/**
+ * Whether two frames differ only in their number and their stamp, as in a pause.
+ * @type {(a: Still, b: Still) => boolean}
+ */
+function alike(a, b) {
+  const [x, y] = [a, b].map((still) => new Uint32Array(still.words.buffer));
+  return x.length === y.length && x.every((word, i) => word === y[i] || i === 1 || i === 10 || i === 11);
+}
+
 export class Shots {
   /** @type {Still[]} */
   #stills = [];
+  #versions = 0;
   #playhead = 0;
   #played = 0;
   #lag = -Infinity;
@@ -71,7 +81,10 @@ export class Shots {
    */
   add(data) {
     const still = read(data);
-    if (this.#stills.at(-1)?.words[2] !== still.words[2]) this.#stills = []; // a cut
+    const last = this.#stills.at(-1);
+    if (!last || !alike(last, still)) this.#versions++;
+    still.version = this.#versions;
+    if (last?.words[2] !== still.words[2]) this.#stills = []; // a cut
     if (this.#stills.push(still) > MAX_STILLS) this.#stills.shift();
     return still.words[1];
   }
@@ -116,6 +129,7 @@ function between(a, b, t) {
   const spun = b.reals[23] - a.reals[23];
   const [, , scene, own, , ambient, diffuse, zenith, fog] = b.words;
   return {
+    version: a.version + (b.version - a.version) * t,
     scene,
     own,
     time: real(1),

@@ -68,13 +68,13 @@ vec3 fields(vec3 grass, float footprint) {
   vec2 cuts = 1.0 + floor(plot.xy * vec2(2.6, 2.2)), within = fract(q) * cuts;
   vec4 crop = scatter(floor(q) + floor(within) * 11.0 + 3.0);
   vec3 grown = land * vec3(0.75 + 0.7 * crop.y, 0.85 + 0.4 * crop.y, 0.8) * (0.7 + 0.5 * crop.z);
-  if (crop.x > 0.62) grown = mix(vec3(0.27, 0.22, 0.085), vec3(0.17, 0.18, 0.06), crop.y);
-  if (crop.x > 0.87) grown = vec3(0.13, 0.09, 0.055) * (0.75 + 0.6 * crop.y);
+  if (crop.x > 0.62) grown = mix(vec3(0.23, 0.19, 0.08), vec3(0.14, 0.15, 0.055), crop.y);
+  if (crop.x > 0.87) grown = vec3(0.115, 0.085, 0.05) * (0.75 + 0.6 * crop.y);
   vec2 edge = (0.5 - abs(fract(within) - 0.5)) * 320.0 / cuts;
   float furrow = crop.w < 0.5 ? edge.x : edge.y;
   grown *= 1.0 + 0.4 * crop.x * (abs(fract(furrow / 9.0) - 0.5) - 0.25) * smoothstep(6.0, 1.0, footprint);
   grown = mix(grown, land * 0.3, 0.85 * band(min(edge.x, edge.y), -2.2, 2.2, footprint));
-  return mix(grown, mix(grass, vec3(0.16, 0.16, 0.06), 0.3), smoothstep(70.0, 300.0, footprint));
+  return mix(grown, mix(grass, vec3(0.15, 0.14, 0.06), 0.25), smoothstep(90.0, 500.0, footprint));
 }
 
 vec3 cover(vec4 map, float slope, vec4 broad, vec4 middle, float footprint, inout vec2 bump) {
@@ -85,9 +85,9 @@ vec3 cover(vec4 map, float slope, vec4 broad, vec4 middle, float footprint, inou
   float farmed = smoothstep(0.2, 0.1, slope) * smoothstep(0.5, 0.1, dry) * smoothstep(1.0, 2.5, map.b) * smoothstep(-0.22, -0.16, broad.g);
   farmed *= smoothstep(150.0, 153.0 + footprint, mown);
   if (farmed > 0.0) ground = mix(ground, fields(ground, footprint) * (1.0 + 0.5 * middle.r), farmed);
-  float soft = 0.004 + 0.25 * smoothstep(30.0, 3000.0, footprint), wood = smoothstep(-soft, soft, map.a + 0.07 * middle.g);
-  bump *= 0.35 + 1.6 * wood + 2.0 * slope;
-  return mix(ground, land * vec3(0.3, 0.38, 0.42) * (1.0 + 1.3 * middle.r + broad.g), wood);
+  float soft = 0.004 + 0.4 * smoothstep(20.0, 1200.0, footprint), wood = smoothstep(-soft, soft, map.a + 0.07 * middle.g);
+  bump *= 0.35 + 1.6 * wood + min(slope, 0.6);
+  return mix(ground, land * vec3(0.34, 0.42, 0.3) * (1.0 + 1.2 * middle.r + 1.1 * middle.b + broad.g), wood);
 }`;
 
 const CRATERS = `
@@ -118,6 +118,7 @@ void main() {
   vec4 fine = vec4(0.0), w = max(fwidth(onSites), 1e-3);
   vec2 spread = fwidth(metres.xy);
   float footprint = max(0.5 * (spread.x + spread.y), 1e-3), shore = fwidth(map.b) + 0.02;
+  broad *= smoothstep(700.0, 120.0, footprint); // from orbit it would be seen to repeat
   if (nearby) {
     fine = texture(igNoise, metres.zw / 64.0) + texture(igNoise, mat2(1.0, 1.0, -1.0, 1.0) * metres.zw / 8.0) - 1.0;
     fine *= smoothstep(500.0, 200.0, length(igPlace));
@@ -134,10 +135,10 @@ void main() {
     float slope = length(map.rg);
     vec2 bump = 0.45 * middle.ba + 0.4 * fine.ba + broad.ba * min(slope, 0.6);
     vec3 ground = cover(map, slope, broad, middle, footprint, bump);
-    ground = mix(ground, rock * (1.0 + 1.2 * middle.r + 0.6 * broad.r), smoothstep(0.42, 0.62, slope + 0.35 * middle.g + 0.4 * smoothstep(-900.0, 0.0, map.b - snowFrom)));
+    ground = mix(ground, rock * (1.0 + 0.6 * middle.r + 0.6 * broad.r), smoothstep(0.42, 0.62, slope + 0.35 * middle.g + 0.4 * smoothstep(-900.0, 0.0, map.b - snowFrom)));
     if (wet) ground = mix(ground, SAND, smoothstep(1.4, 0.7, map.b + middle.r) * smoothstep(400.0, 50.0, footprint));
     ground *= 1.0 + vec3(0.85, 0.65, 0.5) * fine.g;
-    ground = mix(ground, vec3(0.78, 0.8, 0.84), smoothstep(0.0, 80.0, max(map.b, 0.0) - snowFrom) * smoothstep(0.95, 0.7, slope + 0.5 * middle.r));
+    ground = mix(ground, vec3(0.62, 0.64, 0.68), smoothstep(0.0, 80.0, max(map.b, 0.0) - snowFrom) * smoothstep(0.8, 0.6, slope + 0.5 * middle.r + 0.7 * broad.r));
     vec3 bare = ground;
     float wear = 1.0 + 0.3 * fine.r + 0.35 * middle.g;
     if (paved.x > 0.0) ground = paintRunway(ground, onSites.xy, w.xy, paved.xy, wear);

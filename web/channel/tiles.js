@@ -11,7 +11,7 @@ export const CELLS = 32;
 export const TEXELS = 2 * CELLS;
 const POINTS = (CELLS + 1) * (CELLS + 5);
 /** Tiles asked for at once, and tiles kept: about 50 kB each. */
-const MAX_ASKED = 12;
+const MAX_ASKED = 32;
 const MAX_KEPT = 1400;
 /** What is out of sight is kept this much coarser, for when the head turns. */
 const OUT_OF_SIGHT = 5;
@@ -112,7 +112,7 @@ export class Tiles {
     if (parent) parent.children[(x & 1) + 2 * (y & 1)] = tile;
     else if (level > 0) this.#drop(tile);
     // A slow page need not wait for its next frame to go deeper.
-    if (this.#need && this.#asked.size <= MAX_ASKED / 3) this.select(this.#need);
+    if (this.#need && this.#asked.size % 8 === 0) this.select(this.#need);
   }
 
   /** @param {Need} need */
@@ -129,8 +129,9 @@ export class Tiles {
       else this.#want([face, 0, 0, 0], Infinity, true);
     }
     this.chosen.sort((a, b) => a.distance - b.distance);
-    for (const { key } of this.#wanted.sort((a, b) => b.urgency - a.urgency)) {
-      if (this.#asked.size >= MAX_ASKED) break;
+    for (const { key, urgency } of this.#wanted.sort((a, b) => b.urgency - a.urgency)) {
+      // What is out of sight waits until all that is in sight has come.
+      if (this.#asked.size >= (urgency > 1 ? MAX_ASKED : this.settled ? MAX_ASKED / 4 : 0)) break;
       if (!this.#asked.has(String(key))) this.ask(key);
       this.#asked.add(String(key));
     }
@@ -164,7 +165,7 @@ export class Tiles {
       for (let i = 0; i < 4; i++) {
         if (tile.children[i]) continue;
         whole = false;
-        this.#want([face, level + 1, 2 * x + (i & 1), 2 * y + (i >> 1)], seen ? urgency : urgency / 100, seen);
+        this.#want([face, level + 1, 2 * x + (i & 1), 2 * y + (i >> 1)], seen ? urgency : 1 - 1 / urgency, seen);
       }
       if (whole) {
         for (const child of tile.children) if (child) this.#visit(child, need, seen);

@@ -1,7 +1,7 @@
 // Draws a tile's trees, each as one triangle that faces the eye and is cut to shape.
 
 import { attribute } from "./gpu.js";
-import { linear } from "./light.js";
+import { muted } from "./light.js";
 import { TREES_AT } from "./tiles.js";
 
 /** @import {Chosen} from "./tiles.js" */
@@ -60,7 +60,7 @@ export class Trees {
   draw(plan, wooded, reach, sees) {
     const { gl, program } = this;
     program.use();
-    gl.uniform3fv(program.at.land, linear(plan.land));
+    gl.uniform3fv(program.at.land, muted(plan.land));
     gl.bindVertexArray(this.array);
     gl.vertexAttribDivisor(0, 1);
     for (const { tile, at } of wooded) {

@@ -59,6 +59,7 @@
 /**
  * The channel's scene at one moment. Colours are 0xRRGGBB, or 0xFF000000 for natural.
  * @typedef {object} Shot
+ * @property {number} version changes whenever anything else does
  * @property {number} scene counts the cuts, such as quickloads
  * @property {number} own the platform's model
  * @property {number} time

@@ -18,7 +18,7 @@ const (
 
 // dryness runs from 0 for lush land to 1 for desert, or on a bare body from its dark plains to its highlands.
 func (s *Scenery) dryness(up geom.Vec) float64 {
-	d := 0.42 + 0.42*noise(up.Scale(4.3)) + 0.25*noise(up.Scale(11.7)) + 0.14*noise(up.Scale(37))
+	d := 0.42 + 0.42*noise(up.Scale(4.3)) + 0.25*noise(up.Scale(11.7)) + 0.14*noise(up.Scale(37)) + 0.08*noise(up.Scale(103))
 	for i := range s.sites { // farmland shows speed and height best
 		if off := up.Sub(s.sites[i].up); s.living && off.Dot(off) < 0.04 {
 			d = geom.Lerp(d, 0.3, smooth(1-off.Len()/0.2))
