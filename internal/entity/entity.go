@@ -112,7 +112,8 @@ func (e *entity) take(s *dis.EntityState, freedoms []freedom, now time.Time) {
 		e.name = s.Marking.String()
 	}
 	e.epoch, e.heard = e.epochOf(s.Time, now), now
-	records := append(e.state.Records[:0], s.Records...)
+	records := e.state.Records[:0]
+	records = append(records, s.Records...)
 	e.state, e.track, e.freedoms = *s, TrackOf(s), append(e.freedoms[:0], freedoms...)
 	e.state.Records = records
 

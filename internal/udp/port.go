@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// MaxDatagram is the most that UDP carries, and MaxUnsplit the most that Ethernet does in one piece.
+	// MaxDatagram is the most that UDP carries.
 	MaxDatagram = 65507
-	MaxUnsplit  = 1472
+	// MaxUnsplit is the most that Ethernet carries in one piece.
+	MaxUnsplit = 1472
 
 	surveyEvery = 5 * time.Second       // how soon a cable that is plugged in is noticed
 	readPause   = 10 * time.Millisecond // after a failed read, so that a lasting failure cannot spin
