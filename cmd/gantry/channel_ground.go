@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/sim"
 )
 
 // ground is the world that a channel draws until a host sends one.
@@ -20,15 +21,15 @@ func (s *screen) ground() (*ig.World, error) {
 		return nil, fmt.Errorf("%s: %w", s.origin(keyChannelSystem), err)
 	}
 	b := system.Home
+	var world *sim.World
 	if scenarioName != "" {
 		if s.settings.IsSet(keyChannelSystem) {
 			return nil, fmt.Errorf("%s: the scenario %s names its own system", s.origin(keyChannelSystem), scenarioName)
 		}
-		if beside := s.beside(keyChannelScenario); filepath.Ext(scenarioName) != "" {
-			scenarioName = beside
+		if filepath.Ext(scenarioName) != "" { // a file, not a built-in name
+			scenarioName = s.beside(keyChannelScenario)
 		}
-		world, err := s.catalog.Open(scenarioName)
-		if err != nil {
+		if world, err = s.catalog.Open(scenarioName); err != nil {
 			return nil, err
 		}
 		if system, b = world.System, world.System.Home; len(world.Vessels) > 0 {
@@ -44,6 +45,9 @@ func (s *screen) ground() (*ig.World, error) {
 	s.bodies = system.Bodies
 	w := &ig.World{Body: b}
 	w.Corner.Latitude, w.Corner.Longitude = b.Corner()
+	if world != nil {
+		w.Tracks = world.View().Tracks(b)()
+	}
 	return w, nil
 }
 

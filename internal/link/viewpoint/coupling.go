@@ -25,6 +25,7 @@ type hostRun struct {
 	ordered   uint32    // the latest order
 	restarted uint32    // the latest Restart: all before it is late
 	timeout   time.Duration
+	played    recent // effects, by sequence number
 }
 
 func (r *hostRun) hear(sequence uint32, from netip.AddrPort, now time.Time) {

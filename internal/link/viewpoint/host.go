@@ -167,7 +167,7 @@ func (h *Host) tick(now time.Time) {
 	if !now.Before(h.beaconAt) {
 		h.beaconAt = now.Add(beaconEvery)
 		h.dropSilent(now)
-		if h.order == ig.Start {
+		if h.order != ig.Exit { // which would end every channel that anyone started afterwards
 			h.putOrder()
 		}
 		header := h.number(wire.TypePing, wire.WantAck)

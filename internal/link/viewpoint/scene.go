@@ -38,7 +38,6 @@ type scene struct {
 	size    int      // of their figures, in bytes
 	removed recent   // by id
 	effects []ig.Effect
-	played  recent // by sequence number
 
 	frame  ig.Scene // the last that was shown
 	framed uint32
@@ -145,12 +144,12 @@ func (c *Channel) setViews(sequence uint32, m *wire.Views) {
 func (c *Channel) play(h wire.Header, m *wire.ShowEffect) bool {
 	s := &c.scene
 	switch {
-	case s.played.get(h.Sequence) != 0:
+	case c.host.played.get(h.Sequence) != 0:
 	case len(s.effects) == ig.MaxEffects:
 		c.Fault("full", fmt.Sprintf("more than %d effects in one frame", ig.MaxEffects))
 		return false
 	default:
-		s.played.set(h.Sequence, h.Sequence)
+		c.host.played.set(h.Sequence, h.Sequence)
 		s.effects = append(s.effects, ig.Effect{Index: int(m.Index), At: s.point(h.Flags, m.At), Size: float64(m.Size)})
 	}
 	return true
