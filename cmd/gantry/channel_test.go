@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/channel"
 	"github.com/gantry-sim/gantry/internal/monitor"
+	"github.com/gantry-sim/gantry/internal/sim/body"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
 
 // bank is the two ports of a host and its channels.
@@ -32,7 +35,17 @@ func newBank(t *testing.T) bank {
 }
 
 func (b bank) serve(t *testing.T) *server {
-	return startServer(t, "gantry", "pad", "--set", "viewpoint.send="+b.channels, "--set", "viewpoint.listen="+b.host,
+	scenario := filepath.Join(t.TempDir(), "two.cfg")
+	check(t, os.WriteFile(scenario, []byte(`SCENARIO {
+		VESSEL { id = own
+			craft = heron
+			site = launchpad }
+		VESSEL { id = target
+			craft = heron
+			latitude = -0.0972
+			longitude = -74.55 }
+	}`), 0o600))
+	return startServer(t, "gantry", scenario, "--set", "viewpoint.send="+b.channels, "--set", "viewpoint.listen="+b.host,
 		"--set", "visual.view=0 -40", "--set", "visual.view=1 0", "--set", "visual.view=2 40")
 }
 
@@ -77,7 +90,7 @@ func TestABankOfChannels(t *testing.T) {
 	showing := func(s *server, yaw float64) channel.Summary {
 		t.Helper()
 		return pollUntil(t, s, "api/v1/channel", func(c channel.Summary) bool {
-			return c.Mode == "coupled" && c.Body == "Kerbin" && len(c.Models) == 1 && c.Models[0].Pieces > 0 && math.Abs(c.View.Yaw-yaw) < 1e-4
+			return c.Mode == "coupled" && c.Body == "Kerbin" && len(c.Models) == 2 && c.Models[1].Pieces > 0 && math.Abs(c.View.Yaw-yaw) < 1e-4
 		})
 	}
 	left, middle, stealth := b.channel(t, 0), b.channel(t, 1, "--body", "Earth"), b.channel(t, 3, "--stealth")
@@ -99,22 +112,7 @@ func TestABankOfChannels(t *testing.T) {
 		return coupled["channel 0"] && coupled["channel 1"] && coupled["channel 2"]
 	})
 
-	// The pad is level, so a laser's range to it follows from the eye's height and pitch.
-	var ground, lased struct {
-		Answers []json.RawMessage
-	}
-	var hit struct{ Range float64 }
-	var signals map[string]any
-	host.get(t, "api/v1/vessels/active/signals", &signals)
-	askVisual(t, host, "ground", fmt.Sprintf(`{"points": [{"latitude": %v, "longitude": %v}]}`, seen.Eye.Latitude, seen.Eye.Longitude), &ground)
-	askVisual(t, host, "laser", `{"pixels": [{"channel": 1}]}`, &lased)
-	check(t, json.Unmarshal(lased.Answers[0], &hit))
-	pad := signals["flight.altitude"].(float64) - signals["flight.radarAltitude"].(float64)
-	var height float64
-	check(t, json.Unmarshal(ground.Answers[0], &height))
-	if want := (seen.Eye.Altitude - height) / math.Sin(-seen.Eye.Pitch*math.Pi/180); math.Abs(hit.Range-want) > 0.05 || math.Abs(height-pad) > 0.05 {
-		t.Errorf("range %g m, for %g; ground at %g m, for %g", hit.Range, want, height, pad)
-	}
+	checkRanges(t, host, seen)
 
 	if runtime.GOOS != "windows" {
 		check(t, host.Process.Signal(os.Interrupt))
@@ -134,5 +132,29 @@ func TestABankOfChannels(t *testing.T) {
 	}
 	if stealth.get(t, "api/v1/channel", &seen); seen.Mode != "stealth" || seen.ModelCount != 0 {
 		t.Errorf("the stealth viewer is %s, with %d models", seen.Mode, seen.ModelCount)
+	}
+}
+
+// checkRanges fires channel 1's laser at the ground and at the second rocket.
+func checkRanges(t *testing.T, host *server, seen channel.Summary) {
+	const deg = geom.Degree
+	eye, target := seen.Eye, seen.Models[1]
+	way := geom.V(target.Position[0]-eye.Position[0], target.Position[1]-eye.Position[1], target.Position[2]-eye.Position[2])
+	way = body.Horizon(body.Up(eye.Latitude*deg, eye.Longitude*deg)).Mul(geom.Euler(eye.Heading*deg, eye.Pitch*deg, eye.Roll*deg)).Unrotate(way)
+	var ground struct{ Altitudes []float64 }
+	var lased struct {
+		Answers []struct{ Range float64 }
+	}
+	askVisual(t, host, "ground", fmt.Sprintf(`{"points": [{"latitude": %v, "longitude": %v}]}`, eye.Latitude, eye.Longitude), &ground)
+	askVisual(t, host, "laser", fmt.Sprintf(`{"pixels": [{"channel": 1}, {"channel": 1, "azimuth": %v, "elevation": %v}]}`,
+		math.Atan2(way.Y, way.X)/deg, math.Asin(-way.Unit().Z)/deg), &lased)
+
+	// The pad is level, so the range to it follows from the eye's height and pitch.
+	if got, want := lased.Answers[0], (eye.Altitude-ground.Altitudes[0])/math.Sin(-eye.Pitch*deg); math.Abs(got.Range-want) > 0.05 {
+		t.Errorf("the ground is %g m away, not %g", want, got.Range)
+	}
+	// The rocket's skin is under a metre from its axis.
+	if got := lased.Answers[1]; got.Range > way.Len() || got.Range < way.Len()-1 {
+		t.Errorf("the rocket's axis is %g m away, and the laser found %+v", way.Len(), got)
 	}
 }
