@@ -10,6 +10,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/mesh"
 	"github.com/gantry-sim/gantry/internal/model/shape"
+	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
@@ -134,8 +135,8 @@ func TestAPlumeFollowsTheThrottle(t *testing.T) {
 	a := build("plover")
 	rig := figure.Of(a)
 	m := must(shape.Figure(rig.Figure))
-	if len(m.Plumes) != 1 || m.Plumes[0].Way.X > -0.99 {
-		t.Fatalf("the plumes are %+v; want one, to the tail", m.Plumes)
+	if m.Plumes[0].Fuel != mesh.Liquid || m.Plumes[0].Way.X > -0.99 {
+		t.Fatalf("the plumes are %+v; want the engine's first, to the tail", m.Plumes)
 	}
 	flame := func() float64 { return float64(m.Pose(nil, &ig.Model{Levels: rig.Levels(nil)})[m.Plumes[0].Bone-1]) }
 	a.Flight.Input.Throttle = 0.4
@@ -149,6 +150,22 @@ func TestAPlumeFollowsTheThrottle(t *testing.T) {
 	}
 	if run(a, 5); math.Abs(flame()-0.4) > 0.001 {
 		t.Errorf("it burns at %g; want 0.4", flame())
+	}
+}
+
+func TestThrustersPlumesAddUpToTheirPush(t *testing.T) {
+	a := build("plover")
+	rig := figure.Of(a)
+	m := must(shape.Figure(rig.Figure))
+	a.Flight.Input.Groups, a.Flight.Input.Turn, a.Flight.Input.Shift = control.RCS, geom.V(0.3, -0.5, 0), geom.V(0.5, 0.4, 0)
+	run(a, 0.1)
+	var push geom.Vec
+	pose := m.Pose(nil, &ig.Model{Levels: rig.Levels(nil)})
+	for _, p := range m.Plumes {
+		push = push.Along(p.Way, -float64(pose[p.Bone-1]))
+	}
+	if push.IsZero() || a.Flight.Force.IsZero() || push.Angle(a.Flight.Force) > 3*geom.Degree {
+		t.Errorf("the plumes push along %v, and the vessel is pushed along %v", push.Unit(), a.Flight.Force.Unit())
 	}
 }
 

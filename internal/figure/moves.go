@@ -112,7 +112,19 @@ type burner interface {
 
 // addPlumes follows an engine's piece with one for each of its nozzles.
 func (r *Rig) addPlumes(p *part.Part) {
+	plume := func(at, way geom.Vec, radius float64, level func() float64) {
+		r.add(ig.Piece{
+			Kind: "plume", Pos: p.Pos, Rot: p.Rot, Mirror: p.Mirror,
+			Moves: ig.Burning, Pivot: point(p, at), Axis: direction(p, way), Radius: radius,
+		}, level)
+	}
 	for _, m := range p.Modules {
+		if block, ok := m.(*module.RCS); ok {
+			size := min(0.5, max(p.Shape.Size.X, p.Shape.Size.Z))
+			for i, n := range block.Thrusters() {
+				plume(n.Pos.Along(n.Forward, 0.55*size), n.Forward, 0.13*size, func() float64 { return math.Round(16*block.Valve(i)) / 16 })
+			}
+		}
 		b, ok := m.(burner)
 		if !ok {
 			continue
@@ -124,10 +136,7 @@ func (r *Rig) addPlumes(p *part.Part) {
 		}
 		radius *= 0.8 / math.Sqrt(float64(len(nozzles)))
 		for _, n := range nozzles {
-			r.add(ig.Piece{
-				Kind: "plume", Pos: p.Pos, Rot: p.Rot, Mirror: p.Mirror,
-				Moves: ig.Burning, Pivot: point(p, n.Pos), Axis: direction(p, n.Forward), Radius: radius,
-			}, b.Flame)
+			plume(n.Pos, n.Forward, radius, b.Flame)
 		}
 	}
 }

@@ -109,6 +109,7 @@ const (
 	Liquid Fuel = "liquid"
 	Solid  Fuel = "solid"
 	Jet    Fuel = "jet"
+	Gas    Fuel = "gas" // of a thruster
 )
 
 // plumeReach is the greatest length that the page gives a plume, in radii of its nozzle.

@@ -65,7 +65,7 @@ func Figure(f *ig.Figure) (m *mesh.Mesh, err error) {
 		if len(b.Mesh.Plumes) < mesh.MaxPlumes {
 			owner.plumes = append(owner.plumes, p.Piece)
 		}
-		fuel, ok := map[string]mesh.Fuel{"jet": mesh.Jet, "booster": mesh.Solid}[owner.Kind]
+		fuel, ok := map[string]mesh.Fuel{"jet": mesh.Jet, "booster": mesh.Solid, "rcs": mesh.Gas}[owner.Kind]
 		if !ok {
 			fuel = mesh.Liquid
 		}

@@ -126,9 +126,8 @@ func intake(b pen, p *piece) {
 
 func thrusters(b pen, p *piece) {
 	chamfered(b, p.Center, p.Size.Mul(v(0.5, 0.9, 0.5)), white)
-	size := max(p.Size.X, p.Size.Z)
-	for _, way := range [...]vec{ahead, ahead.Neg(), down, down.Neg()} {
-		b.Along(p.Center, way).Coarse(8).Lathe(at(0.2*size, 0.05*size, dark), at(0.55*size, 0.14*size, black))
+	for _, n := range p.plumes {
+		b.Along(n.Pivot, n.Axis).Coarse(8).Lathe(at(-4*n.Radius, 0.3*n.Radius, dark), at(0, n.Radius, black))
 	}
 }
 

@@ -24,8 +24,8 @@ func v(x, y, z float64) vec { return geom.V(x, y, z) }
 var ahead, right, down = v(1, 0, 0), v(0, 1, 0), v(0, 0, 1)
 
 var (
-	white  = mesh.RGB(0xE9E8E2, 0.5)
-	light  = mesh.RGB(0xB9BEC4, 0.5)
+	white  = mesh.RGB(0xDAD9D4, 0.5)
+	light  = mesh.RGB(0xA9AEB4, 0.5)
 	steel  = mesh.RGB(0x858B93, 0.7)
 	dark   = mesh.RGB(0x474A51, 0.5)
 	black  = mesh.RGB(0x1E1F22, 0.3)
@@ -40,7 +40,7 @@ var (
 	rust   = mesh.RGB(0x7B3A28, 0.15)
 	olive  = mesh.RGB(0x59603F, 0.1)
 	khaki  = mesh.RGB(0x7F7957, 0.05)
-	grey   = mesh.RGB(0x8C949C, 0.3)
+	grey   = mesh.RGB(0x7C848C, 0.3)
 )
 
 func at(x, radius float64, paint mesh.Paint) ring { return ring{X: x, Radius: radius, Paint: paint} }

@@ -1,8 +1,8 @@
 package gltf_test
 
 import (
+	_ "embed"
 	"encoding/base64"
-	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"math"
@@ -16,24 +16,17 @@ import (
 	"github.com/gantry-sim/gantry/internal/wire/gltf"
 )
 
-// square is four vertices of 16 bytes, a position and then a colour; four 16-bit indices; and at
-// 72, one index and one position for a sparse accessor.
-const square = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" + "\xff\x00\x00\xff" +
-	"\x00\x00\x80\x3f\x00\x00\x00\x00\x00\x00\x00\x00" + "\x00\xff\x00\xff" +
-	"\x00\x00\x00\x00\x00\x00\x00\x40\x00\x00\x00\x00" + "\x00\x00\xff\xff" +
-	"\x00\x00\x80\x3f\x00\x00\x00\x40\x00\x00\x00\x00" + "\x00\x00\x00\x33" +
-	"\x00\x00\x01\x00\x02\x00\x03\x00" +
-	"\x03\x00\x00\x00" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x40\x40"
-
-const document = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
-"nodes": [{"name": "a", "children": [1], "translation": [1, 2, 3], "rotation": [0, 0, 0.70710678, 0.70710678], "scale": [2, 3, 4]}, {"name": "b", "mesh": 0}],
-"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "indices": 2, "mode": 5, "material": 0}]}],
-"materials": [{"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [0.5, 1, 1, 1]}}],
-"accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
- {"bufferView": 0, "byteOffset": 12, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"},
- {"bufferView": 1, "componentType": 5123, "count": 4, "type": "SCALAR"}],
-"bufferViews": [{"buffer": 0, "byteLength": 64, "byteStride": 16}, {"buffer": 0, "byteOffset": 64, "byteLength": 24}],
-"buffers": [{"uri": "a%20b.bin", "byteLength": 88}]}`
+// The browser tests put these files to Khronos's validator.
+var (
+	//go:embed testdata/square.gltf
+	document string
+	//go:embed testdata/square.glb
+	glb string
+	// square is four vertices of 16 bytes, a position and then a colour; four 16-bit indices; and
+	// at 72, the index 3 and the position (0, 0, 3), for a sparse accessor.
+	//go:embed "testdata/a b.bin"
+	square string
+)
 
 func open(name string) ([]byte, error) {
 	if name != "a b.bin" {
@@ -43,13 +36,6 @@ func open(name string) ([]byte, error) {
 }
 
 func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(document) }
-
-func glb() string {
-	u32 := func(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) }
-	text := edited(`"uri": "a%20b.bin", `, "")
-	text += strings.Repeat(" ", -len(text)&3)
-	return "glTF" + u32(2) + u32(28+len(text)+len(square)) + u32(len(text)) + "JSON" + text + u32(len(square)) + "BIN\x00" + square
-}
 
 func TestEveryContainerReadsAlike(t *testing.T) {
 	want := &gltf.Model{Nodes: []gltf.Node{
@@ -62,7 +48,7 @@ func TestEveryContainerReadsAlike(t *testing.T) {
 		}}},
 	}}
 	for name, file := range map[string]string{
-		"side file": document, "byte order mark": "\xEF\xBB\xBF" + document, "binary": glb(),
+		"side file": document, "byte order mark": "\xEF\xBB\xBF" + document, "binary": glb,
 		"embedded": edited("a%20b.bin", "data:application/octet-stream;base64,"+base64.StdEncoding.EncodeToString([]byte(square))),
 	} {
 		got, err := gltf.Read([]byte(file), open)
@@ -104,9 +90,9 @@ func TestBrokenFilesAreNamed(t *testing.T) {
 	}
 	for want, file := range map[string]string{
 		"neither a .glb":         "v 1 2 3",
-		"cut short":              glb()[:200],
-		"version 1;":             "glTF\x01" + glb()[5:],
-		"longer than the file":   glb()[:12] + "\xff\xff\xff\xff" + glb()[16:],
+		"cut short":              glb[:200],
+		"version 1;":             "glTF\x01" + glb[5:],
+		"longer than the file":   glb[:12] + "\xff\xff\xff\xff" + glb[16:],
 		"line 3 of its JSON":     edited(`"mode": 5`, `"mode": 5,,`),
 		"cannot be string":       edited(`"mode": 5`, `"mode": "5"`),
 		`version is "1.0"`:       edited(`"2.0"`, `"1.0"`),
@@ -143,7 +129,7 @@ func FuzzRead(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	for _, seed := range []string{document, glb(), edited(`"type": "VEC3"`, sparse), string(crane)} {
+	for _, seed := range []string{document, glb, edited(`"type": "VEC3"`, sparse), string(crane)} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

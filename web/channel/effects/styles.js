@@ -73,7 +73,7 @@ const glare = ({ pos, born, size, time, color }) => ({
   albedo: NONE,
   opacity: 0,
   seed: 0,
-  shine: scaled(linear(color), 6),
+  shine: scaled(linear(color), 2.4),
 });
 
 /** @type {<T>(n: number, make: (i: number) => T) => T[]} */
@@ -83,7 +83,7 @@ const several = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 function cloud({ pos, born, size, time, color, random }, n, lift, more) {
   const up = unit(pos);
   return several(n, () => ({
-    pos,
+    pos: along(pos, up, 0.12 * size), // clear of the ground, which would cut it off square
     born,
     life: time * (0.6 + 0.4 * random()),
     from: 0.14 * size,

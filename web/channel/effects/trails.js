@@ -17,8 +17,14 @@ const MAX_EMITTERS = 64;
 const ALL_RATE = 160;
 const OWN_RATE = 12;
 
-/** In m/s: below this, smoke rises in a column, and exhaust billows out over the ground. */
+/** In m/s: below this, smoke rises in a column. */
 const SLOW = 25;
+
+/** A rocket that is lit while slower than this, in m/s, is taken to stand on the ground. */
+const STANDING = 8;
+
+/** Its exhaust billows out there until it has risen so many radii of its trail. */
+const BLAST = 30;
 
 /** In m: a longer step is a jump, and leaves no trail. */
 const JUMP = 5000;
@@ -29,10 +35,10 @@ function exhaustOf(frame, model, { plumes }) {
   let [area, soot, offset, nozzle] = [0, 0, NONE, NONE];
   for (const plume of plumes) {
     const level = model.pose[plume.bone - 1];
-    if (plume.fuel === "jet" || !(level > 0.02)) continue;
+    if (plume.fuel === "jet" || plume.fuel === "gas" || !(level > 0.02)) continue;
     const share = level * plume.radius ** 2;
     area += share;
-    soot += share * (plume.fuel === "solid" ? 0.85 : 0.35);
+    soot += share * (plume.fuel === "solid" ? 0.9 : 0.5);
     nozzle = along(nozzle, plume.at, share);
     offset = along(offset, along(plume.at, plume.way, 0.7 * flameOf(plume, level, air).long), share);
   }
@@ -43,7 +49,7 @@ function exhaustOf(frame, model, { plumes }) {
     radius: 2.2 * Math.sqrt(area),
     grows: 9,
     life: 24,
-    albedo: [0.8, 0.78, 0.75],
+    albedo: [0.62, 0.6, 0.58],
     opacity: (soot / area) * Math.min(1, 2 * Math.sqrt(air) - 0.2),
   };
 }
@@ -64,6 +70,8 @@ function wakeOf({ appearance }, size, fast) {
 export class Trails {
   /** @type {Map<number, {pos: Vector, time: number}>} where each model's trail has got to */
   #ends = new Map();
+  /** @type {Map<number, Vector | undefined>} where each burning rocket left the ground, if that was seen */
+  #pads = new Map();
   #looks;
   #puffs;
 
@@ -75,6 +83,7 @@ export class Trails {
 
   clear() {
     this.#ends.clear();
+    this.#pads.clear();
   }
 
   /**
@@ -92,14 +101,21 @@ export class Trails {
     }
     const nearest = emitters.sort((a, b) => a.distance - b.distance).slice(0, MAX_EMITTERS);
     const [before, rate] = [this.#ends, Math.min(OWN_RATE, ALL_RATE / nearest.length)];
-    this.#ends = new Map();
+    const pads = this.#pads;
+    [this.#ends, this.#pads] = [new Map(), new Map()];
     /** @type {Puff[]} */
     const joins = [];
     for (const { model, exhaust, size } of nearest) {
       const speed = length(model.vel);
       const wake = exhaust ?? (speed > 1 ? wakeOf(model, size, speed > SLOW) : undefined);
-      if (wake) joins.push(...this.#trail(model, wake, before.get(model.id), frame.time, rate));
-      if (exhaust && speed < SLOW) this.#billow(model, exhaust, since, frame.time);
+      let pad = pads.get(model.id);
+      if (exhaust) {
+        if (!pads.has(model.id) && speed < STANDING) pad = along(model.pos, turned(model, exhaust.nozzle), 1);
+        this.#pads.set(model.id, pad);
+        if (pad) this.#billow(model, exhaust, pad, since, frame.time);
+      }
+      const buried = exhaust && pad && length(along(model.pos, pad, -1)) < length(exhaust.offset) + 3 * exhaust.radius;
+      if (wake && !buried) joins.push(...this.#trail(model, wake, before.get(model.id), frame.time, rate));
       joins.push(...this.#burn(model, size, speed > SLOW, since, frame.time));
     }
     return joins;
@@ -116,33 +132,38 @@ export class Trails {
     const due = length(step) > radius ? Math.min(16, Math.floor((time - end.time) * rate)) : 0;
     const n = Math.max(1, due);
     // Each reaches to the middles of its neighbours, so that together they are even.
-    const puffs = Array.from({ length: n }, (_, i) => ({
-      pos: along(end.pos, step, i / n),
-      reach: scaled(step, 1 / n),
-      born: end.time + ((time - end.time) * i) / n,
-      life,
-      from: radius,
-      to: grows * radius,
-      albedo,
-      opacity,
-      seed: seeded(model.id + 1000 * end.time + i)(),
-    }));
+    const puffs = Array.from({ length: n }, (_, i) => {
+      const random = seeded(model.id + 1000 * end.time + i);
+      return {
+        pos: along(end.pos, step, i / n),
+        reach: scaled(step, 1 / n),
+        born: end.time + ((time - end.time) * i) / n,
+        life,
+        from: radius,
+        to: grows * radius * (0.6 + 0.7 * random()),
+        thrown: scaled(scatter(random, unit(step), 0), 0.3 * grows * radius * random()),
+        slows: 0.4 * life,
+        albedo,
+        opacity,
+        seed: random(),
+      };
+    });
     this.#ends.set(model.id, due ? { pos, time } : end);
     if (!due) return puffs;
     for (const puff of puffs) this.#puffs.add(puff);
     return [];
   }
 
-  /** @type {(model: Model, exhaust: Wake & {nozzle: Vector}, since: number, time: number) => void} */
-  #billow(model, { nozzle, offset, radius, albedo, opacity }, since, time) {
-    const up = unit(model.pos);
-    const pos = along(model.pos, turned(model, along(scaled(nozzle, 0.7), offset, 0.3)), 1);
-    stream(14, since, time, model.id, (born, random) => {
-      if (random() < length(model.vel) / SLOW) return;
-      const thrown = scaled(scatter(random, up, 0.1), radius * (5 + 11 * random()));
-      const drift = scaled(up, 0.5 * random());
-      const [from, to] = [0.6 * radius, (3 + 2 * random()) * radius];
-      this.#puffs.add({ pos, born, life: 10, from, to, albedo, opacity, seed: random(), thrown, slows: 3, drift });
+  /** @type {(model: Model, exhaust: Wake & {nozzle: Vector}, pad: Vector, since: number, time: number) => void} */
+  #billow(model, { nozzle, radius, albedo }, pad, since, time) {
+    const up = unit(pad);
+    const risen = length(along(along(model.pos, turned(model, nozzle), 1), pad, -1)) / (BLAST * radius);
+    stream(20, since, time, model.id, (born, random) => {
+      if (random() < risen) return;
+      const to = (3 + 3 * random()) * radius;
+      const thrown = along(scaled(scatter(random, up, 0), radius * (6 + 14 * random())), up, 0.35 * to);
+      const [drift, from, seed] = [scaled(up, 0.3 + 0.4 * random()), 0.6 * radius, random()];
+      this.#puffs.add({ pos: pad, born, life: 14, from, to, albedo, opacity: 0.8, seed, thrown, slows: 2.5, drift });
     });
   }
 

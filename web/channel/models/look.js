@@ -2,7 +2,7 @@
 
 /** @import {Gpu, Vector} from "../types.js" */
 /** @typedef {{parent: number, op: string, pivot: Vector, axis: Vector, ease: number}} Bone */
-/** @typedef {{bone: number, at: Vector, way: Vector, radius: number, fuel: "liquid" | "solid" | "jet"}} Plume */
+/** @typedef {{bone: number, at: Vector, way: Vector, radius: number, fuel: "liquid" | "solid" | "jet" | "gas"}} Plume */
 /** @typedef {{at: Vector, color: number, bits: number, flashes: boolean}} Lamp */
 /** @typedef {{first: number, count: number, image: number, wrap: number[], cutoff: number, blend: boolean}} Group */
 /**

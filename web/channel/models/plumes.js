@@ -49,9 +49,10 @@ void main() {
 
 /** Lengths are in radii of the nozzle, at full thrust. Its colour in vacuum is `thin`. */
 const FUELS = {
-  liquid: { long: 24, hue: [1.3, 0.42, 0.1], thin: [0.45, 0.4, 0.75], diamonds: 0.8, opacity: 0.75, spread: 1.5 },
-  solid: { long: 30, hue: [1.8, 0.8, 0.25], thin: [1.2, 0.65, 0.3], diamonds: 0, opacity: 0.95, spread: 2.3 },
+  liquid: { long: 28, hue: [1.3, 0.42, 0.1], thin: [0.45, 0.4, 0.75], diamonds: 0.8, opacity: 0.75, spread: 2.1 },
+  solid: { long: 32, hue: [1.8, 0.8, 0.25], thin: [1.2, 0.65, 0.3], diamonds: 0, opacity: 0.95, spread: 2.8 },
   jet: { long: 13, hue: [0.7, 0.26, 0.2], thin: [0.3, 0.25, 0.6], diamonds: 0.7, opacity: 0.35, spread: 0.9 },
+  gas: { long: 30, hue: [0.4, 0.4, 0.42], thin: [0.5, 0.5, 0.55], diamonds: 0, opacity: 0.3, spread: 3 },
 };
 
 /**
@@ -65,7 +66,7 @@ export function flameOf({ fuel, radius }, level, air) {
   const thin = (1 - Math.sqrt(air)) ** 2;
   return {
     long: radius * long * (0.25 + 0.75 * Math.sqrt(power)) * (1 + 0.25 * thin),
-    wide: radius * (spread + (fuel === "jet" ? 0.5 : 11) * thin * Math.sqrt(power)),
+    wide: radius * (spread + (fuel === "jet" ? 0.5 : fuel === "gas" ? 4 : 11) * thin * Math.sqrt(power)),
     strength: Math.min(1, 4 * power) * (0.6 + 0.4 * power),
     thin,
   };

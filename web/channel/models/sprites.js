@@ -44,7 +44,7 @@ void main() {
   float facing = 0.55 + 0.35 * dot(vec3(spot, sqrt(body)), sunward) + 0.6 * (lumps - 0.5);
   float alpha = tint.a * density;
   vec3 own = emitted.rgb * density * (emitted.w > 0.0 ? 0.1 + 3.6 * lumps * lumps * density : density);
-  colour = vec4(finish(tint.rgb * (sunLight * facing + skyLight)) * alpha + glow(own), alpha);
+  colour = vec4(finish(tint.rgb * (igSunHere * facing + igSkyHere)) * alpha + glow(own), alpha);
 }`;
 
 /** @type {Vector} */
