@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/monitor"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	wire "github.com/gantry-sim/gantry/internal/wire/cigi"
@@ -282,6 +284,25 @@ func TestAFullSceneArrivesOverSeveralFrames(t *testing.T) {
 		time.Sleep(500 * time.Millisecond)
 		if got := len(s.shown().Models); got != 3000 {
 			t.Errorf("%d models", got)
+		}
+	})
+}
+
+func TestBothEndsTraceWhatTheySendAndHear(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNetwork()
+		h, _ := n.host(t)
+		c, _ := n.channel(t, channelAddr, new(screen))
+		h.Trace().Messages.Store(true)
+		c.Trace().Messages.Store(true)
+		h.Show(tankScene())
+		time.Sleep(10 * frameTime)
+		for _, trace := range []*monitor.Trace{h.Trace(), c.Trace()} {
+			for _, want := range []string{"StartOfFrame {Header:", "EntityControl {Entity:0 State:1", "Model of entity 0: id 5,", "Chunk "} {
+				if !slices.ContainsFunc(trace.Lines(0), func(l monitor.Line) bool { return strings.HasPrefix(l.Text, want) }) {
+					t.Errorf("no line starts with %q", want)
+				}
+			}
 		}
 	})
 }

@@ -97,7 +97,8 @@ func (h *Host) Show(s *ig.Scene) {
 	c := h.newest
 	views, models := c.Views, c.Models[:cap(c.Models)]
 	c.Scene, c.at, h.unread = *s, time.Now(), true
-	c.Views, c.Effects = append(views[:0], s.Views[:min(len(s.Views), ig.MaxViews)]...), nil
+	views = append(views[:0], s.Views[:min(len(s.Views), ig.MaxViews)]...)
+	c.Views, c.Effects = views, nil
 	count := min(len(s.Models), ig.MaxModels)
 	if len(models) < count {
 		models = append(models, make([]ig.Model, count-len(models))...)

@@ -164,7 +164,9 @@ func (h *Host) enqueue(questions []question, done chan struct{}) error {
 
 // number gives a question a request id of its own, and makes it due.
 func (h *Host) number(q *question) {
-	for h.request++; h.questions[h.request] != nil; h.request++ {
+	h.request++
+	for h.questions[h.request] != nil {
+		h.request++
 	}
 	q.id, q.sent, h.questions[h.request] = h.request, time.Time{}, q
 }
@@ -243,7 +245,7 @@ func (h *Host) answered(g *generator, p wire.Packet) bool {
 	case *wire.SightExtended:
 		if q := open(p.Request, false); q != nil {
 			up := upAt(p.At)
-			hit := ig.Hit{Hit: p.Valid && sound(p.At, false) && !(p.Visible && q.kind == castQuestion), At: q.body.Place(up, p.At[2])}
+			hit := ig.Hit{Hit: p.Valid && sound(p.At, false) && (!p.Visible || q.kind == laserQuestion), At: q.body.Place(up, p.At[2])}
 			hit.Normal = body.Horizon(up).Rotate(direction(radians(p.Azimuth), radians(p.Elevation)))
 			if hit.Range = hit.At.Sub(q.ray.From).Len(); p.RangeValid && q.kind == laserQuestion {
 				hit.Range = p.Range // the ownship may have moved since
