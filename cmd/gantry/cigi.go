@@ -12,8 +12,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/body"
 )
 
-// Both ends take the same keys.
-var cigiKeys, cigiChannelKeys = cigi.Keys, cigi.Keys
+var cigiKeys = cigi.Keys
 
 func openCIGI(w *wiring) error {
 	link, err := cigi.OpenHost(w.settings, w.lan)

@@ -53,7 +53,7 @@ func nextStart(t *testing.T, host *net.UDPConn) cigi.StartOfFrame {
 func TestACapturedCIGIHostDrivesTheChannel(t *testing.T) {
 	datagrams := capture.Read(t, outside.Path(t, "dis", "wireshark-wiki", "cigi-3.3.pcap"))
 	s, at, host := startImageGenerator(t)
-	var frames uint32
+	var frames, echoed uint32
 	for _, d := range datagrams {
 		if d.To != 5125 { // the generator's own
 			continue
@@ -61,9 +61,9 @@ func TestACapturedCIGIHostDrivesTheChannel(t *testing.T) {
 		_, err := host.WriteToUDPAddrPort(d.Payload, at)
 		check(t, err)
 		// The channel's echo sets the pace, so that no datagram overflows its socket.
-		if frames++; frames%50 == 0 {
-			for nextStart(t, host).LastFrame != frames-1 {
-			}
+		frames++
+		for frames%50 == 0 && echoed != frames-1 {
+			echoed = nextStart(t, host).LastFrame
 		}
 	}
 	var got channel.Summary
