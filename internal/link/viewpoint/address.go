@@ -1,6 +1,7 @@
 package viewpoint
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,9 @@ func (r role) read(s *settings.Settings, lan bool) (a Addresses, err error) {
 	if !sends {
 		wide := lan && !listens || a.Listen.IsValid() && !a.Listen.OnMachine() || lan && !a.Listen.IsValid()
 		_, to := udp.Defaults(wide, 0, beside(a.Listen.Port(), r.listen, r.send))
+		if r == channelRole && !wide {
+			to = udp.Loopback(to.Port()) // a plain socket on 127.0.0.1, as a lab's host has, hears no broadcast
+		}
 		a.Send = []udp.Address{to}
 	}
 	return a, nil
@@ -95,7 +99,9 @@ func (r role) read(s *settings.Settings, lan bool) (a Addresses, err error) {
 // open binds an end's port, and returns the addresses as bound.
 func (a Addresses) open() (*udp.Port, Addresses, error) {
 	port, err := udp.Open(udp.Options{Listen: a.Listen, Send: a.Send, Shared: true})
-	if err != nil {
+	if errors.Is(err, udp.ErrSend) {
+		return nil, a, fmt.Errorf("%s: %w", keySend, err)
+	} else if err != nil {
 		return nil, a, host.ListenError(keyListen, a.Listen.String(), err)
 	}
 	a.Listen = port.Addr()

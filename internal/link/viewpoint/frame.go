@@ -18,9 +18,10 @@ func (c *Channel) showFlat(sequence uint32, m *wire.ClientUpdate, now time.Time)
 		return
 	}
 	t, rate := m.Time, 1.0
-	if t == 0 {
+	switch t {
+	case 0:
 		t = now.Sub(s.began).Seconds()
-	} else if t == s.frame.Time {
+	case s.frame.Time:
 		rate = 0
 	}
 	at, rot := s.flat.pose(m.At, m.Attitude)

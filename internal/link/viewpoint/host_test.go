@@ -146,10 +146,10 @@ func TestAddresses(t *testing.T) {
 		{hostRole, false, "", "listen=127.0.0.1:6001", "127.0.0.1:6001 local:6000"},
 		{hostRole, false, "", "send=192.0.2.255", "0.0.0.0:5070 192.0.2.255:5069"},
 		{hostRole, false, "viewpoint.listen off", "send=on", "off local:5069"},
-		{channelRole, false, "", "", "127.0.0.1:5069 local:5070"},
+		{channelRole, false, "", "", "127.0.0.1:5069 127.0.0.1:5070"},
 		{channelRole, true, "viewpoint.send on", "", "0.0.0.0:5069 broadcast:5070"},
-		{channelRole, false, "", "listen=local:6000", "127.0.0.1:6000 local:6001"},
-		{channelRole, false, "viewpoint.send local:5069\nviewpoint.listen local:5070", "", "127.0.0.1:5069 local:5070"},
+		{channelRole, false, "", "listen=local:6000", "127.0.0.1:6000 127.0.0.1:6001"},
+		{channelRole, false, "viewpoint.send local:5069\nviewpoint.listen local:5070", "", "127.0.0.1:5069 127.0.0.1:5070"},
 		{channelRole, false, "", "send=off", "127.0.0.1:5069 off"},
 	} {
 		file := filepath.Join(t.TempDir(), "gantry.ini")

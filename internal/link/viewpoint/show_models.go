@@ -81,7 +81,7 @@ func (h *Host) placeModels(scene *ig.Scene, now time.Time) {
 		if s == nil {
 			continue
 		}
-		moving := scene.Time != h.sent.time && !(m.Vel.IsZero() && m.Acc.IsZero() && m.Spin.IsZero())
+		moving := scene.Time != h.sent.time && (!m.Vel.IsZero() || !m.Acc.IsZero() || !m.Spin.IsZero())
 		switch changed := s.take(m); {
 		case s.create.sent == 0 && s.due.IsZero():
 			continue // no channel has heard of it yet
