@@ -26,7 +26,7 @@ void main() {
   point = vec4(position, 1) * rows;
   facing = vec4(normal, 0) * rows;
   spot = texel;
-  tint = vec4(mix(pow(paint.rgb, vec3(2.2)), vec3(0.016, 0.013, 0.011), 0.95 * harm.y), paint.a);
+  tint = vec4(mix(pow(paint.rgb, vec3(2.2)), vec3(0.016, 0.013, 0.011), 0.98 * harm.y), paint.a);
   state = vec3(sheen * (1.0 - harm.y), harm.x);
   gl_Position = place(point);
 }`;
