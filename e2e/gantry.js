@@ -17,9 +17,9 @@ execFileSync("go", ["build", "-o", program, "./cmd/gantry"], {
   stdio: "inherit",
 });
 
-/** Runs `gantry serve` on loopback until the test ends. */
-export async function serve(t, scenario, address = "127.0.0.1:0") {
-  const child = spawn(program, ["serve", scenario, "--http", address, "--set", "gauge.listen=off"], {
+/** Runs the program until the test ends, and waits for the address that it prints after a label. */
+async function launch(t, args, label) {
+  const child = spawn(program, args, {
     cwd: folder, // away from the developer's gantry.ini
     stdio: ["ignore", "ignore", "pipe"],
   });
@@ -33,31 +33,54 @@ export async function serve(t, scenario, address = "127.0.0.1:0") {
     let printed = "";
     child.stderr.on("data", (data) => {
       printed += data;
-      const found = /Cockpit:\s+(\S+)\s/.exec(printed);
+      const found = new RegExp(`${label}:\\s+(\\S+)\\s`).exec(printed);
       if (found) resolve(new URL(found[1]));
     });
     ended.then(() => reject(new Error(`gantry ended: ${printed}`)));
   });
-  const call = async (path, options) => {
-    const response = await fetch(new URL(`/api/v1/vessels/active/${path}`, url), options);
-    if (!response.ok) throw new Error(await response.text());
-    return response.json();
+  /** Gets a route under /api/v1, or posts a body to it. */
+  const api = async (path, body) => {
+    const response = await fetch(
+      new URL(`/api/v1/${path}`, url),
+      body && { method: "POST", body: JSON.stringify(body) },
+    );
+    const text = await response.text();
+    if (!response.ok) throw new Error(text);
+    return text && JSON.parse(text);
   };
+  return { url, stop, api };
+}
+
+/** Asks until the answer passes a test, and returns it. */
+async function poll(ask, passes) {
+  const deadline = Date.now() + 15_000;
+  for (;;) {
+    const answer = await ask();
+    if (passes(answer)) return answer;
+    if (Date.now() > deadline) throw new Error(`never true: ${passes}\n${JSON.stringify(answer)}`);
+    await setTimeout(10); // polls within the API's rate limit
+  }
+}
+
+const setting = (sets) => sets.flatMap((set) => ["--set", set]);
+
+/** Runs `gantry serve` on loopback until the test ends. */
+export async function serve(t, scenario, address = "127.0.0.1:0", sets = []) {
+  const args = ["serve", scenario, "--http", address, ...setting(["gauge.listen=off", ...sets])];
+  const gantry = await launch(t, args, "Cockpit");
+  const signals = () => gantry.api("vessels/active/signals");
   return {
-    url,
-    stop,
-    stages: () => call("stages"),
-    signals: () => call("signals"),
-    set: (controls) => call("controls", { method: "POST", body: JSON.stringify(controls) }),
+    ...gantry,
+    signals,
+    stages: () => gantry.api("vessels/active/stages"),
+    set: (controls) => gantry.api("vessels/active/controls", controls),
     /** Asks until the signals pass a test, and returns them. */
-    async until(passes) {
-      const deadline = Date.now() + 15_000;
-      for (;;) {
-        const signals = await this.signals();
-        if (passes(signals)) return signals;
-        if (Date.now() > deadline) throw new Error(`never true: ${passes}\n${JSON.stringify(signals)}`);
-        await setTimeout(10); // polls within the API's rate limit
-      }
-    },
+    until: (passes) => poll(signals, passes),
   };
+}
+
+/** Runs `gantry channel` on loopback until the test ends. `until` asks for its summary. */
+export async function channel(t, id, sets) {
+  const screen = await launch(t, ["channel", "--id", String(id), "--http", "127.0.0.1:0", ...setting(sets)], "Picture");
+  return { ...screen, until: (passes) => poll(() => screen.api("channel"), passes) };
 }

@@ -129,7 +129,7 @@ func (c *Channel) Show(s *ig.Scene) {
 		c.Fault("badPose", "the host's eyepoint is not a finite place with a rotation")
 		return
 	}
-	if s.World != nil && s.World != c.host.World || s.Own != c.host.Own || c.frames == 0 {
+	if s.World != nil && s.World != c.host.World || s.Own != c.host.Own {
 		c.clock.cut()
 	}
 	c.clock.follow(c.age(), s.Time, s.Rate)

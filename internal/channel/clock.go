@@ -1,6 +1,10 @@
 package channel
 
-import "math"
+import (
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/geom"
+)
 
 // Times of the clock, in real seconds.
 const (
@@ -11,6 +15,8 @@ const (
 	pull     = 0.01 // the share of its lag that a stamp makes up in a frame
 )
 
+const maxRate = 1e6
+
 // clock stamps frames with the real time at which they should be seen. Frames arrive unevenly, and
 // at orbital speed a millisecond is metres, so stamps are spaced by the host's own time, and only
 // drawn slowly towards the times of arrival.
@@ -19,30 +25,28 @@ type clock struct {
 	time    float64 // what effects age by: it follows the world's, and runs on without a host
 	arrived float64 // of the host's latest frame
 	host    float64 // the world's time in that frame
+	timed   bool    // it has moved on since the last cut
 	scene   uint32  // counts the cuts, across which nothing is interpolated
 }
 
-func (k *clock) cut() { k.scene++ }
+func (k *clock) cut() { k.scene, k.timed = k.scene+1, false }
 
 // follow stamps a host's frame.
 func (k *clock) follow(now, time, rate float64) {
-	passed, waited := time-k.host, now-k.arrived
-	if passed < 0 || passed > (waited+leap)*max(rate, 1) {
+	time, rate = finite(time), geom.Clamp(finite(rate), 0, maxRate)
+	passed, next := time-k.host, now
+	switch {
+	case passed < 0 || passed > (now-k.arrived+leap)*max(rate, 1):
 		k.cut()
-	}
-	next := now
-	if passed > 0 && rate > 0 {
-		if due := k.stamp + passed/rate; math.Abs(now-due) < maxLag {
+	case rate == 0 || passed > 0 || k.timed:
+		if due := k.stamp + passed/rate; math.Abs(now-due) < maxLag { // never, in a pause
 			next = due + (now-due)*pull
 		}
+		k.time, k.timed = k.time+passed, k.timed || passed > 0
+	default: // a host that keeps no time must not freeze the smoke
+		k.time += max(now-k.stamp, 0) * rate
 	}
-	next = max(next, k.stamp+1e-4)
-	if rate > 0 && passed == 0 { // a host that keeps no time must not freeze the smoke
-		k.time += (next - k.stamp) * rate
-	} else {
-		k.time += max(passed, 0)
-	}
-	k.stamp, k.arrived, k.host = next, now, time
+	k.stamp, k.arrived, k.host = max(next, k.stamp+1e-4), now, time
 }
 
 // idle stamps a frame of the channel's own if one is due, and reports whether it did.

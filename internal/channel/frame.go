@@ -3,6 +3,7 @@ package channel
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
@@ -18,7 +19,7 @@ const (
 
 // appendFrame writes the reel's frame, which web/channel/shots.js reads:
 //
-//	10 u32  kind, number, scene, own model, models, ambient, diffuse, zenith, fog, 0
+//	10 u32  kind, number, scene, own model, models, ambient, diffuse, zenith, fog, 1 if the view is inside its own model
 //	26 f64  stamp, time; the eye's place and rotation; the view's offset, rotation, left, right,
 //	        top and bottom; the sun; the body's turn; visibility; the height of the ground under the camera
 //	then for each model:
@@ -29,7 +30,7 @@ const (
 func (p *page) appendFrame(r *reel, view ig.View, camera geom.Vec) {
 	h, sky := &p.host, &p.host.Sky
 	b := appendWords(r.frame[:0], frameMessage, r.frames, p.clock.scene, uint32(h.Own), uint32(len(r.near)),
-		uint32(sky.Ambient), uint32(sky.Diffuse), uint32(sky.Zenith), uint32(sky.Fog), 0)
+		uint32(sky.Ambient), uint32(sky.Diffuse), uint32(sky.Zenith), uint32(sky.Fog), p.indoors(r, view))
 	var ground float64
 	if _, up := h.World.Body.Locate(camera); up.Finite() && !up.IsZero() {
 		ground = h.World.Body.Terrain.Height(up)
@@ -55,6 +56,22 @@ func (p *page) appendFrame(r *reel, view ig.View, camera geom.Vec) {
 		}
 	}
 	r.frame = b
+}
+
+// indoors is 1 if the platform's model is all round the view, which would then see nothing else.
+func (p *page) indoors(r *reel, view ig.View) uint32 {
+	i := slices.IndexFunc(r.near, func(n neighbour) bool { return n.model.ID == p.host.Own })
+	if i < 0 {
+		return 0
+	}
+	m := r.near[i].model
+	look, eye := p.library.Look(m), m.Rot.Unrotate(p.host.Eye.Pos.Add(p.host.Eye.Rot.Rotate(view.Offset)).Sub(m.Pos))
+	for _, way := range [4]geom.Vec{{Z: -1}, {Z: 1}, {Y: -1}, {Y: 1}} {
+		if _, _, ok := look.Cast(m, eye.Along(way, 2*look.Size()), eye); !ok {
+			return 0
+		}
+	}
+	return 1
 }
 
 func appendWords(b []byte, words ...uint32) []byte {

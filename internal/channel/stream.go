@@ -171,16 +171,20 @@ func (p *page) build(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case w := <-p.wishes:
-			if k := w.tile; k != nil {
-				b = builder.AppendTile(appendWords(b[:0], tileMessage, w.world, uint32(k.Face), uint32(k.Level), uint32(k.X), uint32(k.Y)), w.scenery, *k)
-			} else {
-				b = w.scenery.AppendProp(appendWords(b[:0], propMessage, w.world, uint32(w.prop), 0), w.prop)
-			}
+			b = w.grant(b[:0], &builder)
 			if p.send(ctx, websocket.MessageBinary, b) != nil {
 				return
 			}
 		}
 	}
+}
+
+func (w wish) grant(b []byte, builder *scenery.Builder) []byte {
+	if k := w.tile; k != nil {
+		b = appendWords(b, tileMessage, w.world, uint32(k.Face), uint32(k.Level), uint32(k.X), uint32(k.Y))
+		return builder.AppendTile(b, w.scenery, *k)
+	}
+	return w.scenery.AppendProp(appendWords(b, propMessage, w.world, uint32(w.prop), 0), w.prop)
 }
 
 // ping ends the stream of a page that has vanished, so that a window's world stops being filmed.

@@ -8,11 +8,9 @@ import { across, along, clamp, cross, east, length, locate, mix, rotate, scale, 
 const CLEARANCE = 1.2;
 
 /** @type {(shot: Shot) => Camera} */
-export function windowCamera({ eye, rotation, offset, gaze, angles, own, speed }) {
+export function windowCamera({ eye, rotation, offset, gaze, angles, inside, speed }) {
   const axis = (/** @type {Vector} */ v) => rotate(rotation, rotate(gaze, v));
   const [forward, right, above] = [axis([1, 0, 0]), axis([0, 1, 0]), axis([0, 0, -1])];
-  // A view that is set well off the eyepoint looks at the platform from outside.
-  const inside = length(offset) < 3 ? own : 0;
   return { eye: along(eye, rotate(rotation, offset), 1), forward, right, above, angles, inside, speed };
 }
 

@@ -67,7 +67,7 @@ void igScatter(vec3 way, float far, int steps) {
   if (igAir == 0.0 || end <= t) return;
   float lowest = clamp(-rise, t, end), from = -sqrt(lowest - t), to = sqrt(end - lowest);
   float c = dot(way, sun), g = 1.49 - 1.4 * c;
-  vec2 phase = vec2(0.24 * (1.0 + c * c), 0.1 + 0.11 / (g * sqrt(g)));
+  vec2 phase = vec2(0.24 * (1.0 + c * c), 0.12 + 0.06 / (g * sqrt(g)));
   const vec2 thinning = vec2(1.0, 4.0);
   float h = max(sqrt(miss + (t + rise) * (t + rise)) - igRadius, 0.0) / igScaleHeight;
   vec2 density = exp(-h * thinning);

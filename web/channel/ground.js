@@ -79,8 +79,7 @@ export class Ground {
     this.#programs.set(plan.living, program);
     const { at } = program;
     program.use();
-    for (const name of /** @type {const} */ (["highland", "rock", "sea"]))
-      gl.uniform3fv(at[name], linear(plan[name]));
+    for (const name of /** @type {const} */ (["highland", "rock", "sea"])) gl.uniform3fv(at[name], linear(plan[name]));
     gl.uniform3fv(at.land, (plan.living ? muted : linear)(plan.land));
     gl.uniform1f(at.snowLine, plan.snowLine);
     gl.enable(gl.CULL_FACE);

@@ -24,6 +24,7 @@ picture.onNote = (note) => {
   showChoice();
 };
 picture.onFrame = (shot, camera, plan) => roster.locate(shot, camera, plan);
+picture.dashboard = true;
 picture.show(true);
 keepAwake();
 

@@ -35,6 +35,8 @@ export class Picture {
   state;
   /** @type {"window" | "chase" | undefined} the user's choice, in a window */
   choice;
+  /** Whether its page has a dashboard. */
+  dashboard = false;
   /** The model that a stealth viewer follows, or 0. */
   following = 0;
   /** @type {(note: Note) => void} */
@@ -131,7 +133,8 @@ export class Picture {
   #connect() {
     cancelAnimationFrame(this.#animation);
     if (!this.#wanted || document.hidden) return this.#stream.close();
-    this.#stream.open();
+    // With nothing to draw on, only a dashboard is worth a stream.
+    if (this.#drawing || this.dashboard) this.#stream.open();
     this.#animation = requestAnimationFrame(this.#animate);
   }
 
@@ -216,8 +219,18 @@ export class Picture {
     this.#aimed = now;
     // A still scene is drawn again only for new scenery, and then sparingly.
     const { eye, forward } = this.#camera;
-    const sight = [shot.version, clientWidth, clientHeight, ...eye.map((x) => x.toFixed(3)), ...forward.map((x) => x.toFixed(5))].join();
-    if (sight === this.#sight && (renderer.settled || (now - this.#drawn < Math.max(LOADING_PERIOD, 4 * pacer.cost) && !renderer.complete))) return pacer.rest(now);
+    const sight = [
+      shot.version,
+      clientWidth,
+      clientHeight,
+      ...eye.map((x) => x.toFixed(3)),
+      ...forward.map((x) => x.toFixed(5)),
+    ].join();
+    if (
+      sight === this.#sight &&
+      (renderer.settled || (now - this.#drawn < Math.max(LOADING_PERIOD, 4 * pacer.cost) && !renderer.complete))
+    )
+      return pacer.rest(now);
     [this.#sight, this.#drawn] = [sight, now];
 
     const density = Math.min(devicePixelRatio, 2) * pacer.scale;

@@ -67,8 +67,8 @@ void main() {
     power = 1.6 * smoothstep(0.9, 0.97, dot(aim, toEye));
   }
   float size = clamp(sqrt(power * 0.012 / (far * igPixel * igPixel)) * 0.55, 0.0, 0.03 / igPixel);
-  gl_PointSize = max(size, 2.5);
-  shine = hue * min(power * 1.5, 1.0) * min(0.15 + size / 2.0, 1.3) * exp(-0.45 * igFog.w * far) * smoothstep(6e4 * power, 1e4 * power, far);
+  gl_PointSize = max(size, 2.5 + igNight);
+  shine = hue * min(power * 1.5, 1.0) * min(0.15 + 0.2 * igNight + size / 2.0, 1.3) * exp(-0.45 * igFog.w * far) * smoothstep(6e4 * power, 1e4 * power, far);
   // It is drawn a little nearer than it is, or a coarse tile would bury it.
   gl_Position = power > 0.0 ? igToClip * vec4(p * (1.0 - min(0.2, far * 1e-4)), 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }`;

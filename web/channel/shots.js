@@ -127,11 +127,12 @@ function between(a, b, t) {
   const eye = scale(unit(chord), length(from) + (length(to) - length(from)) * t);
   const shift = sub(chord, eye);
   const spun = b.reals[23] - a.reals[23];
-  const [, , scene, own, , ambient, diffuse, zenith, fog] = b.words;
+  const [, , scene, own, , ambient, diffuse, zenith, fog, indoors] = b.words;
   return {
     version: a.version + (b.version - a.version) * t,
     scene,
     own,
+    inside: indoors ? own : 0,
     time: real(1),
     eye,
     speed: a === b ? 0 : length(sub(to, from)) / (b.stamp - a.stamp),

@@ -10,7 +10,7 @@ import { length, sub } from "./vec.js";
 export const CELLS = 32;
 export const TEXELS = 2 * CELLS;
 const POINTS = (CELLS + 1) * (CELLS + 5);
-/** Tiles asked for at once, and tiles kept: about 50 kB each. */
+/** Tiles asked for at once, and tiles kept: about 50 kB each, without trees. */
 const MAX_ASKED = 32;
 const MAX_KEPT = 1400;
 /** What is out of sight is kept this much coarser, for when the head turns. */
@@ -87,9 +87,11 @@ export class Tiles {
     const trees = new Uint32Array(data, 72, 1)[0];
     const mapAt = 80 + TREES_AT;
     const mapSize = 4 * (TEXELS + 1) ** 2;
-    const points = new Uint8Array(TREES_AT + 16 * trees);
-    points.set(new Uint8Array(data, 80, TREES_AT));
-    points.set(new Uint8Array(data, mapAt + 2 * mapSize), TREES_AT);
+    // Each tree is given to its three corners, as instances are very slow in software.
+    const points = new Float32Array(4 * POINTS + 12 * trees);
+    points.set(new Float32Array(data, 80, 4 * POINTS));
+    const planted = new Float32Array(data, mapAt + 2 * mapSize);
+    for (let i = 0; i < 12 * trees; i++) points[4 * POINTS + i] = planted[4 * Math.floor(i / 12) + (i % 4)];
 
     const array = gl.createVertexArray();
     gl.bindVertexArray(array);

@@ -22,7 +22,7 @@ void main() {
     return;
   }
   vec3 way = foot / far, across = normalize(cross(way, up) + 1e-4 * sun), above = cross(across, way);
-  vec2 corner = gl_VertexID == 2 ? vec2(0.0, 1.5) : vec2(gl_VertexID == 0 ? -0.72 : 0.72, -0.06);
+  vec2 corner = gl_VertexID % 3 == 2 ? vec2(0.0, 1.5) : vec2(gl_VertexID % 3 == 0 ? -0.72 : 0.72, -0.06);
   // From overhead the crown leans back to face the eye.
   gl_Position = place(foot + height * (across * corner.x + up * 0.5 + mix(up, above, 0.75) * (corner.y - 0.5)));
   shape = vec4(corner, step(tree.w, 0.0), fract(tree.w * 37.7));
@@ -62,13 +62,12 @@ export class Trees {
     program.use();
     gl.uniform3fv(program.at.land, muted(plan.land));
     gl.bindVertexArray(this.array);
-    gl.vertexAttribDivisor(0, 1);
     for (const { tile, at } of wooded) {
       if (!sees(at[0], at[1], at[2], tile.radius + 30)) continue;
       gl.bindBuffer(gl.ARRAY_BUFFER, tile.buffer);
       attribute(gl, 0, 4, gl.FLOAT, 0, TREES_AT);
       gl.uniform4f(program.at.tile, at[0], at[1], at[2], reach);
-      gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, tile.trees);
+      gl.drawArrays(gl.TRIANGLES, 0, 3 * tile.trees);
     }
   }
 }

@@ -62,6 +62,7 @@
  * @property {number} version changes whenever anything else does
  * @property {number} scene counts the cuts, such as quickloads
  * @property {number} own the platform's model
+ * @property {number} inside the same if the view is inside it, or else 0
  * @property {number} time
  * @property {Vector} eye the platform's eyepoint
  * @property {number} speed the eyepoint's, in m per real second

@@ -61,7 +61,7 @@ func (g *grid) appendTrees(dst []byte, s *Scenery, k Key, centre geom.Vec) []byt
 			up := corner.up.Along(g.at(x+1, y).up.Sub(corner.up), draw()).Along(g.at(x, y+1).up.Sub(corner.up), draw()).Unit()
 			height := s.body.Terrain.Height(up)
 			pos := s.body.Place(up, height)
-			if height < 1 || beside(lines, pos) {
+			if height < 1 || beside(lines, pos, lineClearing) {
 				continue
 			}
 			size := 11 + 10*draw()
@@ -84,7 +84,8 @@ func (s *Scenery) linesNear(pos geom.Vec, reach float64) (near []*stretch) {
 	return near
 }
 
-func beside(lines []*stretch, pos geom.Vec) bool {
+// beside reports whether pos is within reach of a line, seen from above.
+func beside(lines []*stretch, pos geom.Vec, reach float64) bool {
 	for _, t := range lines {
 		if t.centre.Sub(pos).Len() > t.radius+3*lineClearing {
 			continue
@@ -93,7 +94,7 @@ func beside(lines []*stretch, pos geom.Vec) bool {
 			a, along := t.points[i-1].pos, t.points[i].pos.Sub(t.points[i-1].pos)
 			off := pos.Sub(a)
 			off = off.Along(along, -geom.Clamp(off.Dot(along)/along.Dot(along), 0, 1))
-			if off.Across(t.points[i].up).Len() < lineClearing {
+			if off.Across(t.points[i].up).Len() < reach {
 				return true
 			}
 		}

@@ -108,5 +108,5 @@ func (s *Scenery) AppendProp(dst []byte, i int) []byte {
 	if i < len(s.sites) {
 		return s.sites[i].build().append(dst)
 	}
-	return s.stretches[i-len(s.sites)].build(s.body).append(dst)
+	return s.stretches[i-len(s.sites)].build(s).append(dst)
 }

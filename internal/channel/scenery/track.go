@@ -24,6 +24,7 @@ const (
 
 	mastSpacing  = 50.0
 	mastOffset   = 3.1
+	mastClearing = 2.6 // from any line
 	wireHeight   = 5.5
 	sleeperPitch = 0.6
 )
@@ -103,8 +104,8 @@ func (s *section) clearance(b *body.Body, right float64) float64 {
 	return altitude - b.Terrain.Height(up)
 }
 
-func (t *stretch) build(b *body.Body) *mesh {
-	m := &mesh{centre: t.centre}
+func (t *stretch) build(s *Scenery) *mesh {
+	m, b, lines := &mesh{centre: t.centre}, s.body, s.linesNear(t.centre, t.radius+lineClearing)
 	origin := math.Floor(t.points[0].along/sleeperPitch) * sleeperPitch
 	for i := 1; i < len(t.points); i++ {
 		from, to := &t.points[i-1], &t.points[i]
@@ -133,7 +134,7 @@ func (t *stretch) build(b *body.Body) *mesh {
 			strip(earth, -bankHalf, -bedDepth, bankHalf, -bedDepth)
 			bank(m, b, from, to, origin)
 		}
-		electrify(m, from, to)
+		electrify(m, from, to, lines)
 	}
 	return m
 }
@@ -159,7 +160,7 @@ func bank(m *mesh, b *body.Body, from, to *section, origin float64) {
 }
 
 // electrify hangs the contact wire from a catenary, and stands a mast where the line passes a multiple of their spacing.
-func electrify(m *mesh, from, to *section) {
+func electrify(m *mesh, from, to *section, lines []*stretch) {
 	between := func(along float64) section {
 		s := *from
 		s.pos, s.along = from.pos.Along(to.pos.Sub(from.pos), (along-from.along)/(to.along-from.along)), along
@@ -179,8 +180,14 @@ func electrify(m *mesh, from, to *section) {
 	top := s.at(0, wireHeight+1.3)
 	m.wire(copper, carrier(from), top, s.up)
 	m.wire(copper, top, carrier(to), s.up)
-	m.box(mast, s.at(mastOffset, -2), s.right.Scale(0.12), s.up.Cross(s.right).Scale(0.1), s.up.Scale(wireHeight+4))
-	m.strut(mast, s.at(mastOffset, wireHeight+1.4), top, 0.05)
-	m.strut(mast, s.at(mastOffset, wireHeight-0.3), top, 0.06)
-	m.strut(mast, s.at(mastOffset*0.7, wireHeight+0.2), s.at(0, wireHeight+0.05), 0.04)
+	for _, side := range [2]float64{mastOffset, -mastOffset} {
+		if beside(lines, s.at(side, 0), mastClearing) {
+			continue
+		}
+		m.box(mast, s.at(side, -2), s.right.Scale(0.12), s.up.Cross(s.right).Scale(0.1), s.up.Scale(wireHeight+4))
+		m.strut(mast, s.at(side, wireHeight+1.4), top, 0.05)
+		m.strut(mast, s.at(side, wireHeight-0.3), top, 0.06)
+		m.strut(mast, s.at(side*0.7, wireHeight+0.2), s.at(0, wireHeight+0.05), 0.04)
+		return
+	}
 }
