@@ -81,8 +81,7 @@ func (h *host) frame(n int) (b []byte) {
 	add := func(kind byte, values ...any) { b = append(b, message(kind, values...)...) }
 	t := float64(n+1) / frameRate
 	bearing := t / 5 // of the eye from the tank
-	twiceASecond := n%(frameRate/2) == 0
-	if twiceASecond {
+	if n%(frameRate/2) == 0 {
 		// These do no harm when repeated, and so a channel that starts late catches up.
 		add(startClient, allChannels, uint16(3))
 		add(timeOfDay, natural, natural, natural, natural, float32(40000), [3]float32{4.2, 0.5, 0}, 0.0)
@@ -97,7 +96,7 @@ func (h *host) frame(n int) (b []byte) {
 	}
 	eye := [3]float64{east + radius*math.Sin(bearing), north + radius*math.Cos(bearing), h.ground + 1 + up}
 	add(clientUpdate, t, eye, [3]float32{float32(math.Mod(bearing+math.Pi, 2*math.Pi)), float32(-math.Atan2(up, radius)), 0}, uint32(0))
-	if twiceASecond {
+	if n%(frameRate/2) == frameRate/4 { // by when the ground's height has come
 		add(losRequest, uint32(1), uint32(n), allChannels, padding, [2]float32{0, 0})
 	}
 	return b
