@@ -31,7 +31,7 @@ func (m *Mesh) Bytes() []byte {
 		images, size = append(images, object{"type": i.Type, "bytes": len(i.Data)}), size+len(i.Data)
 	}
 	header, err := json.Marshal(object{
-		"vertices": len(m.Vertices), "indices": len(m.Indices), "size": m.Size, "tint": m.tint(),
+		"vertices": len(m.Vertices), "indices": len(m.Indices), "size": m.Size, "middle": m.Middle.Array(), "reach": m.Reach, "tint": m.tint(),
 		"groups": m.Groups, "bones": bones, "plumes": plumes, "lamps": lamps, "images": images,
 	})
 	if err != nil { // a number is not finite, which those who build from outside data rule out

@@ -26,8 +26,10 @@ type Mesh struct {
 	Lamps    []Lamp
 	Images   []Image
 
-	Size   float64 // m: the radius about the origin of what is solid, with canopies packed
-	Radius float64 // m: the same in any pose, with the plumes
+	Size   float64  // m: the radius about the origin of what is solid, with canopies packed
+	Radius float64  // m: the same in any pose, with the plumes
+	Middle geom.Vec // of the box round what is solid
+	Reach  float64  // m: from there to that box's corners
 
 	once  sync.Once
 	trees []tree
@@ -160,13 +162,18 @@ func (m *Mesh) measure() {
 		}
 		packed[i] = packed[b.Parent] || b.Op == Spread
 	}
+	hull := emptyBox()
 	for i := range m.Vertices {
 		v := &m.Vertices[i]
 		p := vec(v.Pos)
 		m.Radius = max(m.Radius, beyond[v.Bone]+p.Sub(m.Bones[v.Bone].Pivot).Len())
 		if !packed[v.Bone] {
 			m.Size = max(m.Size, p.Len())
+			hull.add(v.Pos)
 		}
+	}
+	if lo, hi := vec(hull.lo), vec(hull.hi); m.Size > 0 {
+		m.Middle, m.Reach = lo.Add(hi).Scale(0.5), hi.Sub(lo).Len()/2
 	}
 	for _, p := range m.Plumes {
 		m.Radius = max(m.Radius, p.At.Len()+plumeReach*p.Radius)

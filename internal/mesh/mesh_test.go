@@ -93,6 +93,14 @@ func TestAMirroredHingeTurnsAsItsMirrorImage(t *testing.T) {
 	}
 }
 
+func TestAHullIsMeasuredAboutItsOriginAndItsMiddle(t *testing.T) {
+	b := mesh.New(8)
+	b.Box(v(-3, 0, 0), v(2, 4, 8), mesh.Paint{})
+	if m := b.Done(); m.Size != 6 || m.Radius != 6 || m.Middle != v(-3, 0, 0) || m.Reach != math.Sqrt(21) {
+		t.Errorf("size %g, radius %g, and %g about %v", m.Size, m.Radius, m.Reach, m.Middle)
+	}
+}
+
 func BenchmarkCast(b *testing.B) {
 	m, model := ball(320), &ig.Model{} // about 100,000 triangles
 	m.Prepare()

@@ -22,6 +22,9 @@ func (l *Look) Radius() float64 { return l.mesh.Radius }
 // Size is the radius of its hull alone, by which a camera can frame it.
 func (l *Look) Size() float64 { return l.mesh.Size }
 
+// Middle is the centre of its hull, which may be far from its origin, and the hull's radius about that.
+func (l *Look) Middle() (at geom.Vec, radius float64) { return l.mesh.Middle, l.mesh.Reach }
+
 // Bytes are what a page is sent once. They are shared.
 func (l *Look) Bytes() []byte { return l.bytes() }
 

@@ -98,8 +98,8 @@ func tanker(b pen, l, w, h float64) {
 	floor := underframe(b, l, w)
 	r := min(w, 0.46*(h-floor))
 	for _, end := range ends(b.At(0, 0, -floor-r-0.05)) {
-		cap := l - 0.3 - 0.45*r
-		end.Shell(at(0, r, light), at(0.55*l, r, dark), at(0.57*l, r, light), at(cap, r, light), at(cap+0.22*r, 0.85*r, light), at(cap+0.38*r, 0.5*r, light), at(cap+0.45*r, 0, light))
+		head := l - 0.3 - 0.45*r
+		end.Shell(at(0, r, light), at(0.55*l, r, dark), at(0.57*l, r, light), at(head, r, light), at(head+0.22*r, 0.85*r, light), at(head+0.38*r, 0.5*r, light), at(head+0.45*r, 0, light))
 		end.Box(v(0.56*l, 0, 0.75*r), v(0.5, 1.5*r, 0.6*r), black)
 	}
 	b.Rod(v(0, 0, -floor-1.9*r), v(0, 0, -floor-2*r-0.3), 0.35, dark)

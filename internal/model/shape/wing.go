@@ -55,9 +55,6 @@ func (s surface) half(b pen, frame mesh.Affine, from, to float64) {
 	root := rib{Lead: v(s.chord/2, from-min(0.1, 0.05*span), 0), Chord: s.chord, Thick: s.thick}
 	tip := rib{Lead: v(s.chord/2-fore, to, 0), Chord: s.chord - fore - aft, Thick: s.thick / 2}
 	paint, trim := white, orange
-	if !s.whole.aircraft {
-		paint = dark
-	}
 	b = b.In(frame)
 	hinged := func(inner, outer vec) pen {
 		// The piece's axis says only which way is positive: the hinge follows the taper.

@@ -61,6 +61,11 @@ export class Models {
     this.#looks.set(id, new Look(this.#gl, bytes, this.#instances));
   }
 
+  /** @type {(id: number) => {middle: Vector, reach: number} | undefined} a sphere round a look's hull, in its own axes */
+  hullOf(id) {
+    return this.#looks.get(id)?.header;
+  }
+
   /** @param {number} id */
   forget(id) {
     const look = this.#looks.get(id);

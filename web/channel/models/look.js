@@ -9,7 +9,9 @@
  * @typedef {object} Header
  * @property {number} vertices
  * @property {number} indices
- * @property {number} size the radius of its hull
+ * @property {number} size the radius of its hull, about its origin
+ * @property {Vector} middle of its hull
+ * @property {number} reach the radius of its hull about that
  * @property {Vector} tint its mean colour, in sRGB
  * @property {Group[]} groups
  * @property {Bone[]} bones
