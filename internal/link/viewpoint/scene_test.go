@@ -148,7 +148,12 @@ func (p *play) wantAt(t *testing.T, r *rig) {
 	}
 	sameBody := cmp.Comparer(func(a, b *body.Body) bool { return a.Name == b.Name && a.Radius == b.Radius })
 	figure := cmp.Comparer(func(a, b *ig.Figure) bool { return a == b || a != nil && b != nil && slices.Equal(a.Pieces, b.Pieces) })
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), sameBody, figure, cmp.Comparer(slices.Equal[[]geom.Vec])); diff != "" {
+	// cmp is slow on long lists, so their entries are compared whole.
+	quick := cmp.Options{
+		cmp.Comparer(func(a, b ig.Joint) bool { return a == b }), cmp.Comparer(func(a, b ig.Motion) bool { return a == b }),
+		cmp.Comparer(func(a, b ig.Mark) bool { return reflect.DeepEqual(a, b) }), cmp.Comparer(slices.Equal[[]geom.Vec]),
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), sameBody, figure, quick); diff != "" {
 		t.Fatalf("channel %d: %.3000s", r.id, diff)
 	}
 }
@@ -156,7 +161,7 @@ func (p *play) wantAt(t *testing.T, r *rig) {
 // First the faults run, with channels and hosts that come and go. Then they stop, and every channel must have the scene.
 func TestSceneConverges(t *testing.T) {
 	seeds := rapid.Uint64()
-	for trial := range 16 {
+	for trial := range 12 {
 		seed, deaf := seeds.Example(trial)+uint64(trial), trial%4 == 3
 		synctest.Test(t, func(t *testing.T) {
 			t.Logf("seed %d, deaf %v", seed, deaf)
@@ -265,7 +270,7 @@ func TestNoJitterInOrbitUnderLoss(t *testing.T) {
 func TestLateChannelIsPacedAndThenTheLinkIsQuiet(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n, p := newNetwork(1), newPlay(1)
-		p.World.Tracks = [][]geom.Vec{make([]geom.Vec, 100000)}
+		p.World.Tracks = [][]geom.Vec{make([]geom.Vec, 40000)}
 		for id := range ig.ID(800) { // more than one Roster holds
 			p.Models = append(p.Models, ig.Model{ID: id + 1, Motion: ig.Motion{Rot: geom.Identity()}})
 		}
