@@ -8,3 +8,8 @@ import "embed"
 //
 //go:embed parts systems railways crafts scenarios
 var Files embed.FS
+
+// Arena is the arena's built-in map.
+//
+//go:embed arena/ember.xml
+var Arena string

@@ -56,10 +56,10 @@ func TestSignalsPageIsCurrent(t *testing.T) {
 }
 
 func TestEveryModuleIsDocumented(t *testing.T) {
-	pages := readDoc(t, "parts.md") + readDoc(t, "networks.md") + readDoc(t, "trains.md")
+	pages := readDoc(t, "parts.md") + readDoc(t, "networks.md") + readDoc(t, "trains.md") + readDoc(t, "arena-rules.md")
 	for name := range module.Types() {
 		if !strings.Contains(pages, "`"+name+"`") {
-			t.Errorf("%s is not in docs/parts.md, docs/networks.md or docs/trains.md", name)
+			t.Errorf("%s is in none of the pages on modules", name)
 		}
 	}
 }

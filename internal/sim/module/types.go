@@ -60,5 +60,10 @@ func Types() part.Types {
 		"ModuleDriverBrake":             newDriverBrake,
 		"ModuleTraction":                newTraction,
 		"ModulePantograph":              newPantograph,
+		"ModuleArenaHull":               newArenaHull,
+		"ModuleArenaEngine":             newArenaEngine,
+		"ModuleArenaThrusters":          newArenaThrusters,
+		"ModuleArenaScanner":            newArenaScanner,
+		"ModuleArenaLauncher":           newArenaLauncher,
 	}
 }
