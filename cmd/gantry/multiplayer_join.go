@@ -95,9 +95,13 @@ func (j *join) ownScenario(name string) (*gamedata.Scenario, error) {
 	return scenario, err
 }
 
-// openOnFreePorts is for a peer beside its host, or beside another peer: the links that are on by
-// default take any port, unless the user has chosen one.
-func (s *serving) openOnFreePorts(world *sim.World) (_ *wiring, err error) {
+// openWhereFree is openLinks, but a peer may be beside its host or another peer. If so, the links
+// that are on by default take any port, unless the user has chosen one.
+func (s *serving) openWhereFree(world *sim.World) (*wiring, error) {
+	wired, err := s.openLinks(world)
+	if s.client == nil || !host.InUse(err) {
+		return wired, err
+	}
 	anyPort := "127.0.0.1:0"
 	if s.lan {
 		anyPort = "0.0.0.0:0"

@@ -59,10 +59,7 @@ func (s *serving) setWarp(world *sim.World) error {
 // serve runs a world until ctx ends. It calls options once the links are open, so that a port in
 // use costs no file.
 func (s *serving) serve(ctx context.Context, world *sim.World, title string, options func() (host.Options, error)) error {
-	wired, err := s.openLinks(world)
-	if s.client != nil && host.InUse(err) {
-		wired, err = s.openOnFreePorts(world)
-	}
+	wired, err := s.openWhereFree(world)
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,7 @@ type Host struct {
 	line
 	world    *sim.World
 	options  HostOptions
+	ground   string
 	now      time.Duration
 	members  []*member // the host first
 	sessions []*session
@@ -43,7 +44,7 @@ type Host struct {
 
 // NewHost shares a world, and becomes its arbiter.
 func NewHost(w *sim.World, o HostOptions) (*Host, error) {
-	h := &Host{line: line{monitor: o.Monitor}, world: w, options: o, table: newTable(), members: []*member{{Seat: wire.Seat{Name: o.Name}}}}
+	h := &Host{line: line{monitor: o.Monitor}, world: w, options: o, ground: w.Ground(), table: newTable(), members: []*member{{Seat: wire.Seat{Name: o.Name}}}}
 	h.rules = rules{world: w, next: w.Arbiter, actor: nobody}
 	vehicle, err := h.choose(h.members[0], o.Drive)
 	if err != nil {

@@ -37,6 +37,7 @@ type Peer struct {
 	Counts
 	world   *sim.World
 	options PeerOptions
+	ground  string
 	now     time.Duration
 	rules   rules
 
@@ -77,7 +78,7 @@ type stamped struct {
 // NewPeer takes a world that has been loaded from the peer's own scenario, and becomes its arbiter.
 func NewPeer(w *sim.World, o PeerOptions) *Peer {
 	p := &Peer{
-		line: line{monitor: o.Monitor}, world: w, options: o, rules: rules{world: w, next: w.Arbiter, actor: nobody},
+		line: line{monitor: o.Monitor}, world: w, options: o, ground: w.Ground(), rules: rules{world: w, next: w.Arbiter, actor: nobody},
 		commands: rate.NewLimiter(commandRate/2, commandRate), parts: map[string]string{}, defs: map[string]*part.Def{}, told: map[string]bool{},
 	}
 	for _, v := range w.Vessels {
@@ -93,7 +94,7 @@ func NewPeer(w *sim.World, o PeerOptions) *Peer {
 // Connect joins, or joins again, over a connection on which the host has sent its Welcome.
 func (p *Peer) Connect(c Conn, m Margins) {
 	p.conn, p.margins, p.epoch, p.heard, p.asked, p.clock = c, m, 0, p.now, p.now, clock{last: p.now}
-	p.send(c, &wire.Join{Name: p.options.Name, Token: p.options.Token, Drive: p.options.Drive, Ground: p.world.Ground()})
+	p.send(c, &wire.Join{Name: p.options.Name, Token: p.options.Token, Drive: p.options.Drive, Ground: p.ground})
 }
 
 // Lost says that the connection has ended. The world waits until there is another.

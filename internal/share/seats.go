@@ -36,8 +36,8 @@ func (h *Host) join(c Conn, j *wire.Join) {
 		h.Drop(c, "join", err.Error())
 		return
 	}
-	if ground := w.Ground(); j.Ground != ground {
-		h.Drop(c, "join", fmt.Sprintf("the host's world has %s, and yours has %.200s; load the host's scenario", ground, j.Ground))
+	if j.Ground != h.ground {
+		h.Drop(c, "join", fmt.Sprintf("the host's world has %s, and yours has %.200s; load the host's scenario", h.ground, j.Ground))
 		return
 	}
 	m, verb := h.returning(j.Token), "is back"

@@ -111,7 +111,8 @@ func (d *shunter) work(look func(struct{}) bool) {
 }
 
 // twitches watches what corrections do to a peer's standing vehicles. Once a vehicle stands on both
-// sides it may be moved once, by more than the margin; anything more is a twitch.
+// sides it may be moved once, with its set; and it may be set rolling if the host's set rolls at that
+// same tick, or did within the two seconds that news can take. Anything more is a twitch.
 type twitches struct {
 	count, precise int
 	first          string
@@ -121,6 +122,7 @@ func (s *session) watchTwitches(g *guest) *twitches {
 	result := new(twitches)
 	type stand struct {
 		hostTick int64 // since which the host's has stood
+		started  int64 // the tick at which a correction set it rolling, until the host gets there
 		at       sim.SharedMotion
 		moved    bool // by a correction, since it last rolled
 	}
@@ -156,11 +158,16 @@ func (s *session) watchTwitches(g *guest) *twitches {
 			if rolling {
 				st.hostTick = s.host.Tick
 			}
+			if st.started > 0 && s.host.Tick >= st.started {
+				if st.started-st.hostTick > 100 {
+					twitch("%s was set rolling at tick %d", c.ID, st.started)
+				}
+				st.started = 0
+			}
 			switch jump := math.Abs(g.Between(&st.at, &now)); {
 			case st.at.Speed != 0 || now == st.at:
-			case now.Speed != 0 && s.host.Tick-st.hostTick > 100:
-				twitch("%s was set rolling at %g m/s", c.ID, now.Speed)
 			case now.Speed != 0:
+				st.started = cmp.Or(st.started, g.Tick)
 			case st.moved || g.Corrections == before:
 				twitch("%s was moved by %g m", c.ID, jump)
 			default:

@@ -147,7 +147,7 @@ func (p *Peer) gather(v *sim.Vessel) bool {
 // correctSet decides for the gathered set as one, since moving part of a train would break its couplings.
 func (p *Peer) correctSet(fix *sim.Correction) {
 	set := p.trains.set
-	standing, settled, same, joined := true, true, true, false
+	standing, settled, same, joined := !holdStill(set), true, true, false
 	least, most := math.Inf(1), math.Inf(-1)
 	for i := range set {
 		c := &set[i]
@@ -181,6 +181,19 @@ func (p *Peer) correctSet(fix *sim.Correction) {
 	for i := range p.trains.set {
 		p.trains.set[i].host.settled = standing
 	}
+}
+
+// holdStill keeps a forecast from starting a set that stands both here and on the host. The bump that
+// it foresees may never come, and if it does, this world's own physics will have it too.
+func holdStill(set []car) (held bool) {
+	if slices.ContainsFunc(set, func(c car) bool { return !c.now.Motion.Standing || !c.host.Motion.Standing }) ||
+		!slices.ContainsFunc(set, func(c car) bool { return !c.should.Motion.Standing }) {
+		return false
+	}
+	for i := range set {
+		set[i].should.Motion, set[i].out = set[i].now.Motion, 0
+	}
+	return true
 }
 
 // keepPlace leaves a set where it is. The speeds that it is given belong with the host's stretch of

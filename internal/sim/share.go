@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
@@ -92,6 +93,17 @@ func (d *digest) addText(s string) {
 		d.add(uint64(s[i]))
 	}
 	d.add(uint64(len(s)))
+}
+
+func (d *digest) addNode(n *cfg.Node) {
+	for _, v := range n.Values {
+		d.addText(v.Key)
+		d.addText(v.Text)
+	}
+	for _, child := range n.Nodes {
+		d.addText(child.Name)
+		d.addNode(child)
+	}
 }
 
 func (d *digest) addFlag(b bool) { d.add(uint64(signal.Flag(b).Num)) }
@@ -198,7 +210,9 @@ func (w *World) imposeSetting(s *Setting) error {
 
 // Ground says in words what two worlds must have in common to be shared.
 func (w *World) Ground() string {
-	return fmt.Sprintf("the system %s at %g ticks a second and %s", w.System.Name, w.Rate, w.describeTrack())
+	var d digest
+	d.addNode(w.System.Config)
+	return fmt.Sprintf("the system %s (bodies %06x) at %g ticks a second and %s", w.System.Name, uint64(d>>40), w.Rate, w.describeTrack())
 }
 
 // CarrierOf returns the vessel that has the part with an id, or nil.

@@ -19,11 +19,11 @@ import (
 // These run in real time, a second for each turn: give them -benchtime 10x.
 
 // trains writes a scenario of trains along the main line.
-func trains(b *testing.B, count, wagons int, loco string) string {
+func trains(b *testing.B, count, wagons int, loco, wagon string) string {
 	var text strings.Builder
 	for i := range count {
-		fmt.Fprintf(&text, "VESSEL { id = loco%d; craft = stork; track = main; position = %d; %s } VESSEL { id = t%[1]dw; craft = van; count = %[4]d }\n",
-			i, 500+i*15600/count, loco, wagons)
+		fmt.Fprintf(&text, "VESSEL { id = loco%d; craft = stork; track = main; position = %d; %s } VESSEL { id = t%[1]dw; craft = tanker; count = %[4]d; %[5]s }\n",
+			i, 500+i*15600/count, loco, wagons, wagon)
 	}
 	path := filepath.Join(b.TempDir(), "trains.cfg")
 	if err := os.WriteFile(path, []byte(strings.ReplaceAll("SCENARIO { railway = coast;"+text.String()+"}", ";", "\n")), 0o600); err != nil {
@@ -45,7 +45,7 @@ func cores() func() float64 {
 
 // BenchmarkStandingVehicles counts every byte both ways, with the headers of QUIC, UDP and IP.
 func BenchmarkStandingVehicles(b *testing.B) {
-	scenario, n := trains(b, 40, 24, "CONTROLS { cab.localBrake = 1 }"), newNetwork(150*time.Millisecond)
+	scenario, n := trains(b, 40, 24, "CONTROLS { cab.localBrake = 1 }", "CONTROLS { train.handBrake = true }"), newNetwork(150*time.Millisecond)
 	w, own := open(b, scenario), open(b, scenario)
 	server, err := Serve(n.socket(), w, dedicated(""))
 	if err != nil {
@@ -103,7 +103,7 @@ func pretend(ctx context.Context, c *conn, loco, ground string) {
 func Benchmark32Peers(b *testing.B) {
 	c := dedicated("")
 	c.Listen = "127.0.0.1:0"
-	w := open(b, trains(b, 32, 4, "speed = 10; CONTROLS { cab.reverser = 1 }"))
+	w := open(b, trains(b, 32, 4, "speed = 10; CONTROLS { cab.reverser = 1 }", ""))
 	server, err := Listen(w, c)
 	if err != nil {
 		b.Fatal(err)
