@@ -169,6 +169,28 @@ func TestThrustersPlumesAddUpToTheirPush(t *testing.T) {
 	}
 }
 
+func TestARaisedPantographMeetsTheWire(t *testing.T) {
+	const wire = 5.5 // m over the rails, as the channel strings it
+	a := build("stork")
+	rig := figure.Of(a)
+	m, model := must(shape.Figure(rig.Figure)), &ig.Model{Levels: rig.Levels(nil)}
+	for i := range model.Levels {
+		model.Levels[i] = 1
+	}
+	rails, top := math.Inf(-1), math.Inf(1)
+	for _, p := range a.Parts {
+		rails = max(rails, p.Point(p.Shape.Center).Z+p.Shape.Size.Z/2)
+	}
+	for x := -10.0; x < 10; x += 0.05 {
+		if share, _, ok := m.Cast(model, geom.V(x, 0.3, -10), geom.V(x, 0.3, 0)); ok {
+			top = min(top, 10*share-10)
+		}
+	}
+	if math.Abs(rails-top-wire) > 0.05 {
+		t.Errorf("its head is %.2f m over the rails", rails-top)
+	}
+}
+
 func TestStagingNeedsANewRig(t *testing.T) {
 	w := must(catalog.Open("orbit"))
 	a := w.Vessels[0].Assembly
@@ -177,7 +199,9 @@ func TestStagingNeedsANewRig(t *testing.T) {
 		if !rig.Fits(a) || i > 50*200 {
 			t.Fatalf("at tick %d, with no part lost, the rig's fit is %v", i, rig.Fits(a))
 		}
-		w.Step()
+		if err := w.Step(); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if rig.Fits(a) {
 		t.Error("the rig still fits after staging")

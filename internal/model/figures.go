@@ -13,7 +13,7 @@ import (
 const (
 	// A vessel that stages should not blink, so so many pieces may be drawn at once in each spell.
 	// The rest wait for the loader.
-	piecesAtOnce = 300
+	piecesAtOnce = 150
 	spell        = 100 * time.Millisecond
 	forgetAfter  = 10 * time.Second
 	maxFigures   = 2 * ig.MaxModels

@@ -1,5 +1,7 @@
 // Icons for events and kinds of part, drawn on a square of 16.
 
+const WHEELS = "M2 13a2 2 0 104 0 2 2 0 00-4 0zM10 13a2 2 0 104 0 2 2 0 00-4 0z";
+
 /** @type {Record<string, string>} */
 const PATHS = {
   engine: "M6 1h4v3l2.5 5h-9L6 4zM5 10.5h6L8 16z",
@@ -25,6 +27,15 @@ const PATHS = {
   shield: "M1 5h14a7.5 8 0 01-14 0z",
   line: "M1 11h4v4H1zM11 1h4v4h-4zM3.5 11.2l7.7-7.7 1.3 1.3-7.7 7.7z",
   structure: "M2 2h12v12H2zM4 5.5V12h6.5zM5.5 4l6.5 6.5V4z",
+  locomotive: `M2 3h12l2 3v4H0V6zM3 4.5L2 7h3V4.5zM11 4.5V7h3l-1-2.5z${WHEELS}`,
+  hopper: `M0 3h16v3l-3 4H3L0 6z${WHEELS}`,
+  tanker: `M3 4h10a3 3 0 010 6H3a3 3 0 010-6zM7 2h2v2H7z${WHEELS}`,
+  boxcar: `M0 2h16v8H0zM6 4v5h4V4z${WHEELS}`,
+  flatcar: `M0 4h1.5v4h13V4H16v6H0z${WHEELS}`,
+  coach: `M0 3h16v7H0zM2 5v2h3V5zM6.5 5v2h3V5zM11 5v2h3V5z${WHEELS}`,
+  bogie: `M6 5h4v3h5v2H1V8h5z${WHEELS}`,
+  coupler: "M0 3h2v3h3V4h2v8H5v-2H2v3H0zM16 3h-2v3h-3V4H9v8h2v-2h3v3h2z",
+  pantograph: "M2 1h12v1.5H9.5L5 8l5.5 5.5H14V15H3v-1.5h5L2.8 8l4.5-5.5H2z",
   lock: "M3 7h10v8H3zM4.5 7V4.5a3.5 3.5 0 017 0V7H10V4.5a2 2 0 00-4 0V7z",
 };
 const FALLBACK = "M8 1a7 7 0 100 14A7 7 0 008 1zM6 4.5L11.5 8 6 11.5z";

@@ -64,6 +64,9 @@ func locomotive(b pen, l, w, h float64) {
 	b.Block(red, level(0.43, 0, 1), level(0.5, 0, 1), level(0.88, rake, 0.97))
 	b.Block(grey, level(0.88, rake, 0.97), level(0.97, 1.6*rake, 0.72), level(1, 2.4*rake, 0.5))
 	b.Box(v(0, 0, 0.3), v(0.42*l, 1.7*w, 0.6), dark) // the transformer
+	for _, side := range b.Both() {
+		side.Lamp(mesh.Lamp{At: v(l+0.15, 0.62*w, -0.26*h), Color: 0xFFF2D8, Bits: ig.LandingLights})
+	}
 	for _, end := range ends(b) {
 		end.Block(black, deck{Z: 0, Back: l - 0.6, Front: l - 0.2, Half: 0.9 * w}, deck{Z: 0.7, Back: l - 0.4, Front: l - 0.05, Half: 0.7 * w}) // the plough
 		end.Box(v(0.15*l, 0, -h-0.08), v(0.16*l, 0.8*w, 0.16), dark)
@@ -193,7 +196,7 @@ func pantograph(b pen, p *piece) {
 
 // collector is a single-arm pantograph, drawn raised. It folds by its knee, and its head stays level.
 func collector(b pen, raised mesh.Drive) {
-	const arm, slope = 1.25, 0.62 // m and rad
+	const arm, slope = 1.25, 0.56 // m and rad: from a locomotive's roof, it just meets the wire
 	for _, side := range b.Both() {
 		spaced(2, 0.45, func(x float64) { side.Rod(v(x, 0.4, 0.1), v(x, 0.4, -0.2), 0.06, bronze) })
 	}

@@ -190,7 +190,8 @@ func Kind(def *part.Def) string {
 			}
 			if k.kind == "wagon" {
 				return cmp.Or(wagons[strings.ToLower(m.Get("style"))], "boxcar")
-			} else if k.kind == "decoupler" && fuelled {
+			}
+			if k.kind == "decoupler" && fuelled {
 				return "tank"
 			} else if k.kind != "engine" {
 				return k.kind
