@@ -29,8 +29,8 @@ func joinCommand(in *inputs) *cobra.Command {
 
 The host runs "gantry serve" with multiplayer.listen set. You load your own copy of its
 scenario; leave SCENARIO out if it is a built-in one.`,
-		Example: `  gantry serve shunting --set multiplayer.listen=127.0.0.1:8380
-  gantry join 127.0.0.1:8380 --name Ann`,
+		Example: `  gantry serve shunting --set multiplayer.listen=on
+  gantry join 127.0.0.1 --name Ann`,
 		Args: arguments(1, 2),
 		RunE: func(c *cobra.Command, args []string) error {
 			j.prepare(c.Flags())

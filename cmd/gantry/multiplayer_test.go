@@ -62,6 +62,7 @@ func TestAPeerDrivesATrainOverLoopback(t *testing.T) {
 	check(t, err)
 	check(t, response.Body.Close())
 	host.await(t, "Ann watches")
+	ann.await(t, "Ann watches")
 	host.until(t, "stork3", "train.speed", func(speed float64) bool { return speed == 0 })
 	end := host.until(t, "stork3", "train.position", func(float64) bool { return true })
 	ann.until(t, "stork3", "train.position", func(at float64) bool { return math.Abs(at-end) <= 0.2 })

@@ -38,6 +38,7 @@ type Host struct {
 	delta     delta
 	outgoing  wire.Snapshot
 	packer    packer
+	copying   *rate.Limiter // parts, for all peers together
 	captured  time.Duration
 	wasPaused bool
 }
@@ -45,6 +46,7 @@ type Host struct {
 // NewHost shares a world, and becomes its arbiter.
 func NewHost(w *sim.World, o HostOptions) (*Host, error) {
 	h := &Host{line: line{monitor: o.Monitor}, world: w, options: o, ground: w.Ground(), table: newTable(), members: []*member{{Seat: wire.Seat{Name: o.Name}}}}
+	h.copying = rate.NewLimiter(partsPerSecond, partsPerSecond/4)
 	h.rules = rules{world: w, next: w.Arbiter, actor: nobody}
 	vehicle, err := h.choose(h.members[0], o.Drive)
 	if err != nil {
@@ -144,9 +146,12 @@ func (h *Host) handle(s *session, m wire.Message) error {
 		}
 		if len(m.IDs) == 0 {
 			s.restart = true
-		} else {
-			h.send(s.conn, h.vessels(s, m.IDs))
+			break
 		}
+		if h.copying.TokensAt(at(h.now)) < 1 {
+			m.IDs = nil // it will ask again
+		}
+		h.send(s.conn, h.vessels(s, m.IDs))
 	default:
 		return errors.New("it sent a message that is not a peer's to send")
 	}
@@ -254,7 +259,7 @@ func (h *Host) Act(id, action string) error {
 const (
 	requestRate = 10 // claims and wants a second, and twice that in a burst
 	refusalRate = 20 // a second; each costs a search for the nearest name
-	refusalRoom = 400
+	refusalRoom = 200
 	maxQueued   = 2048 // batches that wait for their ticks
 )
 

@@ -14,6 +14,9 @@ import (
 // goes whatever its size, and the peer asks again for those that were left out.
 const partsPerMessage = 300
 
+// partsPerSecond bounds what all peers' requests take together.
+const partsPerSecond = 4000
+
 // packer deflates text, which vessels repeat a great deal of.
 type packer struct {
 	writer *flate.Writer
@@ -60,6 +63,7 @@ func (h *Host) vessels(s *session, ids []string) *wire.Vessels {
 		}
 	}
 	if root.Nodes != nil {
+		h.copying.ReserveN(at(h.now), min(parts, h.copying.Burst()))
 		m.Text = h.packer.pack(root.Append(nil))
 	}
 	return m

@@ -97,12 +97,13 @@ func (p *Peer) Connect(c Conn, m Margins) {
 	p.send(c, &wire.Join{Name: p.options.Name, Token: p.options.Token, Drive: p.options.Drive, Ground: p.ground})
 }
 
-// Lost says that the connection has ended. The world waits until there is another.
-func (p *Peer) Lost(reason string) {
-	if p.conn != nil {
+// Lost says that the connection has ended, and reports whether that is news. The world waits until there is another.
+func (p *Peer) Lost(reason string) (news bool) {
+	if news = p.conn != nil; news {
 		p.conn, p.epoch, p.seatLine = nil, 0, ""
 		note(p.world, "Cut off from the host: %s", reason)
 	}
+	return news
 }
 
 // Joined reports whether the world is following the host's.

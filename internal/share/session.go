@@ -73,24 +73,30 @@ func (h *Host) queue(s *session, m *wire.Commands) error {
 func (h *Host) applyDue() {
 	for i := 0; i < len(h.sessions); i++ {
 		s := h.sessions[i]
-		for len(s.queued) > 0 && s.queued[0].Tick <= h.world.Tick {
-			m := s.queued[0]
-			s.queued, s.applied = s.queued[1:], m.Seq
-			err := h.rules.apply(slices.Index(h.members, s.member), fromWire(m.List, "peer:"+s.member.Name))
-			if err == nil {
-				continue
-			}
-			h.monitor.Fault("refused", fmt.Sprintf("%s: %v", s.member.Name, err))
-			if !s.refusals.AllowN(at(h.now), 1) {
-				h.Drop(s.conn, "flood", floodError("commands that were refused").Error())
-				i--
-				break
-			}
-			if s.notices.AllowN(at(h.now), 1) {
-				h.send(s.conn, &wire.Notice{Text: err.Error()})
-			}
+		err := h.applyQueued(s)
+		if err == nil {
+			continue
+		}
+		h.monitor.Fault("refused", fmt.Sprintf("%s: %v", s.member.Name, err))
+		if !s.refusals.AllowN(at(h.now), 1) {
+			h.Drop(s.conn, "flood", floodError("commands that were refused").Error())
+			i--
+		} else if s.notices.AllowN(at(h.now), 1) {
+			h.send(s.conn, &wire.Notice{Text: err.Error()})
 		}
 	}
+}
+
+// applyQueued stops at a refusal, so that a run of them, which are costly, is spread over many ticks.
+func (h *Host) applyQueued(s *session) error {
+	for len(s.queued) > 0 && s.queued[0].Tick <= h.world.Tick {
+		m := s.queued[0]
+		s.queued, s.applied = s.queued[1:], m.Seq
+		if err := h.rules.apply(slices.Index(h.members, s.member), fromWire(m.List, "peer:"+s.member.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fromWire(list []wire.Command, source string) []sim.Command {

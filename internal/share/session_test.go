@@ -263,7 +263,7 @@ func TestBadPeersAreDroppedAndNoOneElseNotices(t *testing.T) {
 		for i := range tc.times {
 			bad.up.Send(tc.message(i))
 		}
-		s.run(0.1)
+		s.until(4, "it is dropped", func() bool { return bad.down.closed != "" })
 		if after := s.host.monitor.Report("", "", "").Errors[tc.cause]; !strings.Contains(bad.down.closed, tc.reason) || after != before+1 {
 			t.Errorf("%s: it was told %q, and %s rose by %d", tc.reason, bad.down.closed, tc.cause, after-before)
 		}

@@ -219,9 +219,8 @@ func (f following) Beat(now time.Duration) (float64, bool) {
 	f.SetTime(now)
 	if c := l.conn; c != nil {
 		if c.drain(f.Receive); c.ended() != nil {
-			if e := c.ended(); e.code == codeRetry {
+			if e := c.ended(); e.code == codeRetry && f.Lost(e.reason) {
 				l.Fault(e.cause, e.reason)
-				f.Lost(e.reason)
 			}
 			l.conn = nil
 		}

@@ -30,7 +30,7 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: KeyListen, Default: "off", Help: "UDP address at which to share the world, such as 127.0.0.1:" + DefaultPort + ", or off"},
+	{Name: KeyListen, Default: "off", Help: "UDP address at which to share the world; on for 127.0.0.1:" + DefaultPort + ", or off"},
 	{Name: keyPassword, Help: "what a peer must know to join; the host and its peers all set it"},
 	{Name: KeyName, Help: "what the others call you (default host, or peer)"},
 	{Name: KeyDrive, Default: share.Any, Help: "the id of the vehicle to drive in a shared world, any or none"},
@@ -65,6 +65,8 @@ func ReadConfig(s *settings.Settings, name string) (Config, error) {
 	c := Config{Listen: s.Get(KeyListen), Password: s.Get(keyPassword), Name: cmp.Or(s.Get(KeyName), name), Drive: s.Get(KeyDrive)}
 	if strings.EqualFold(c.Listen, "off") {
 		c.Listen = ""
+	} else if strings.EqualFold(c.Listen, "on") {
+		c.Listen = "127.0.0.1:" + DefaultPort
 	}
 	if word := strings.ToLower(c.Drive); word == share.Any || word == share.None {
 		c.Drive = word
