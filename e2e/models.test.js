@@ -55,8 +55,9 @@ test("bones carry a point where they should", () => {
 
 test("what would jump is eased, and the rest follows at once", () => {
   const shown = new Float32Array(2);
-  ease(shown, new Float32Array([1, 1]), [{}, { ease: 2 }, { ease: 0 }], 0.5);
-  assert.deepEqual([...shown], [0.25, 1]);
+  const step = (seconds) => [ease(shown, new Float32Array([1, 1]), [{}, { ease: 2 }, { ease: 0 }], seconds), ...shown];
+  assert.deepEqual(step(0.5), [false, 0.25, 1]);
+  assert.deepEqual(step(2), [true, 1, 1]);
 });
 
 test("a plume follows the throttle, widens in vacuum, and stays inside its model's radius", () => {

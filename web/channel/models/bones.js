@@ -69,11 +69,13 @@ export function poseBones(out, first, bones, { at, axes }, pose, charred, time) 
 
 /**
  * Moves shown amounts towards a pose: at once, or for a bone that eases, no faster than it may.
- * @type {(shown: Float32Array, pose: Float32Array, bones: Bone[], seconds: number) => void}
+ * It reports whether all have arrived.
+ * @type {(shown: Float32Array, pose: Float32Array, bones: Bone[], seconds: number) => boolean}
  */
 export function ease(shown, pose, bones, seconds) {
   for (let i = 0; i < shown.length; i++) {
     const step = bones[i + 1].ease > 0 ? seconds / bones[i + 1].ease : Infinity;
     shown[i] = Math.max(shown[i] - step, Math.min(shown[i] + step, pose[i]));
   }
+  return shown.every((amount, i) => amount === pose[i]);
 }

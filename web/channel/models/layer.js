@@ -21,6 +21,8 @@ const UNSEEN = 0.04;
 export class Models {
   /** What the last frame held. */
   counts = { meshes: 0, specks: 0, flames: 0 };
+  /** False if the same scene would look different a moment later: a texture is on its way, or a part is easing. */
+  settled = true;
   #gl;
   #looks;
   #programs;
@@ -81,6 +83,7 @@ export class Models {
     this.#shown = new Map();
     this.#batches.clear();
     this.#sprites.count = this.#plumes.count = 0;
+    this.settled = true;
     let [first, specks] = [0, 0];
     for (const model of frame.models) {
       const look = this.#looks.get(model.look);
@@ -92,7 +95,7 @@ export class Models {
       if (size > SPECK * pixel && first + bones.length <= MAX_ROWS * ROW) {
         let shown = before.get(model.id);
         if (shown?.look !== look) shown = { look, pose: pose.slice() };
-        ease(shown.pose, pose, bones, now - this.#shownAt);
+        if (!ease(shown.pose, pose, bones, now - this.#shownAt) || look.loading) this.settled = false;
         this.#shown.set(model.id, shown);
         pose = shown.pose;
         poseBones(this.#bones, first * BONE, bones, model, pose, charred, frame.time);

@@ -80,10 +80,12 @@ export class Look {
     gl.vertexAttribDivisor(FIRST_BONE, 1);
     for (let i = 0; i <= FIRST_BONE; i++) gl.enableVertexAttribArray(i);
     gl.bindVertexArray(null);
-    /** Settles when the textures are in. */
-    this.ready = Promise.allSettled(
-      this.header.images.map(({ type, bytes }, i) => this.#decode(i, new Blob([take(bytes)], { type }))),
-    );
+    const files = this.header.images.map(({ type, bytes }) => new Blob([take(bytes)], { type }));
+    this.loading = files.length > 0;
+    // The channel has decoded each already. One that fails here all the same leaves its paint plain.
+    Promise.allSettled(files.map((file, i) => this.#decode(i, file))).then(() => {
+      this.loading = false;
+    });
   }
 
   /** @type {(index: number, file: Blob) => Promise<void>} */
