@@ -73,7 +73,7 @@ const glare = ({ pos, born, size, time, color }) => ({
   albedo: NONE,
   opacity: 0,
   seed: 0,
-  shine: scaled(linear(color), 2.4),
+  shine: scaled(linear(color), 1.8),
 });
 
 /** @type {<T>(n: number, make: (i: number) => T) => T[]} */
@@ -123,7 +123,7 @@ export const STYLES = {
       ];
     },
   },
-  flash: { once: (burst) => [glare(burst), ...cloud(burst, 4, 1, () => ({ burns: burst.time, opacity: 0 }))] },
+  flash: { once: (burst) => [glare(burst), ...cloud(burst, 4, 1, () => ({ burns: 0.7 * burst.time, albedo: NONE }))] },
   dust: {
     once: (burst) => [
       ...cloud(burst, 12, 0.15, () => ({ opacity: 0.6 })),

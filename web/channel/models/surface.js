@@ -49,6 +49,6 @@ void main() {
   vec4 base = tint;
   ${textured ? "base *= texture(image, spot); if (base.a < cover.x) discard;" : ""}
   float heat = state.z, alpha = mix(1.0, base.a, cover.y);
-  vec3 own = base.rgb * state.y * 4.0 + heat * vec3(1.4, 0.12 + 0.5 * heat, 0.02 + 0.15 * heat * heat);
-  colour = vec4(finish(lit(base.rgb * (1.0 - 0.7 * heat), normal, point, state.x) + own * GLOW) * alpha, alpha);
+  vec3 own = base.rgb * state.y * 4.0 + heat * vec3(1.1, 0.03 + 0.3 * heat * heat, 0.05 * heat * heat * heat);
+  colour = vec4(finish(lit(base.rgb * (1.0 - heat) * (1.0 - heat), normal, point, state.x) + own * GLOW) * alpha, alpha);
 }`;
