@@ -67,7 +67,8 @@ func TestRealPort(t *testing.T) {
 	go func() { _, err := p.Read(make([]byte, 1)); ended <- err }()
 	_, err = device.Read(got) // the write has begun, and will never finish
 	must(t, err)
-	if must(t, p.Close()); <-ended == nil || <-ended == nil {
+	must(t, p.Close())
+	if slices.Contains([]error{<-ended, <-ended}, nil) {
 		t.Error("closing did not interrupt a read and a write")
 	}
 	p, err = openPort(name, 250000)

@@ -91,7 +91,8 @@ func (c *connection) press(s *symbol, action desk.Action, value float64) (wire.C
 
 func (c *connection) controlSet(r *wire.Reader) {
 	s, sequence, value, _ := c.symbol(r.U16()), r.U32(), widen(r.F32()), r.U32()
-	code, why := wire.OK, ""
+	var code wire.Code
+	var why string
 	switch {
 	case r.Short:
 		c.fault(wire.ControlSet, wire.BadLength, "")
