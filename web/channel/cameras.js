@@ -58,7 +58,7 @@ export class Chase {
 
   /** @type {(plan: Plan, shot: Shot, model: Model, aspect: number, dt: number) => Camera} */
   follow(plan, shot, model, aspect, dt) {
-    const { up } = locate(plan, model.pos);
+    const { up, altitude } = locate(plan, model.pos);
     // It stays behind the way that the model goes, or at rest behind its nose.
     const lead = across(along(model.axes, model.vel, 1 / 30), up);
     if (model.id !== this.#id) {
@@ -71,7 +71,10 @@ export class Chase {
 
     const half = Math.atan(Math.min(0.42 * aspect, 0.95));
     const angles = [-half, half, 0, 0];
-    const camera = levelCamera(model.pos, up, veer(this.#way, up, this.#yaw), this.#pitch, angles, shot.speed);
+    // It looks down as the horizon sinks, to keep the body in the picture.
+    const dip = Math.acos(plan.radius / (plan.radius + Math.max(altitude, 0)));
+    const pitch = Math.max(this.#pitch - 0.8 * dip, -1.55);
+    const camera = levelCamera(model.pos, up, veer(this.#way, up, this.#yaw), pitch, angles, shot.speed);
     const distance = (this.#zoom * Math.max(this.#size, 2) * 0.95 * Math.max(aspect, 1)) / Math.tan(half);
     camera.eye = aboveGround(plan, along(model.pos, camera.forward, -distance), shot.ground);
     return camera;

@@ -138,7 +138,7 @@ export class Picture {
     this.#animation = requestAnimationFrame(this.#animate);
   }
 
-  /** @param {keyof MESSAGES} status */
+  /** @param {keyof typeof MESSAGES} status */
   #say(status) {
     const shown = this.#drawing ? status : "unsupported";
     setAttribute(this.root, "data-picture", shown);

@@ -19,11 +19,13 @@ export class Shadow {
     this.gl = gl;
     this.texels = texels;
     // A map may not be bound while it is drawn, so a blank one stands in.
-    [this.blank, this.map] = [1, texels].map((side) => {
+    const [blank, map] = [1, texels].map((side) => {
       const made = texture(gl, UNITS.igShadow, gl.DEPTH_COMPONENT16, side);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
       return made;
     });
+    this.blank = blank;
+    this.map = map;
     this.target = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.target);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.map, 0);

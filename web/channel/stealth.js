@@ -3,7 +3,7 @@
 import { aboveGround, levelCamera, veer } from "./cameras.js";
 import { across, along, clamp, cross, dot, length, locate, unit } from "./vec.js";
 
-/** @import {Camera, Plan, Shot, Vector} from "./types.js" */
+/** @import {Camera, Plan, Shot} from "./types.js" */
 
 const DEAD_ZONE = 0.15;
 /** At full stick, in rad/s. */
@@ -33,7 +33,7 @@ export class Sticks {
   /** Each axis from −1 to 1, and the gamepad's buttons that have gone down since the last call. */
   read() {
     const pad = [...(navigator.getGamepads?.() ?? [])].find((p) => p?.connected);
-    const axis = (/** @type {keyof AXES} */ name) => {
+    const axis = (/** @type {keyof typeof AXES} */ name) => {
       const [more, less, index, sign] = AXES[name];
       const stick = (pad?.axes[index] ?? 0) * sign;
       const bent = (Math.sign(stick) * Math.max(0, Math.abs(stick) - DEAD_ZONE)) / (1 - DEAD_ZONE);
