@@ -93,7 +93,7 @@ vec4 place(vec3 p) {
   vec3 q = vec3(p.xy, p.z * igStretch), there = igZenith * igEyeRadius + q;
   float far = length(q) + 1e-6, radius = length(there);
   float height = max(radius - igRadius, 0.0), mu = dot(there, sun) / radius;
-  igScatter(q / far, far, 3);
+  igScatter(q / far, far, far < 0.3 * igScaleHeight ? 1 : 3);
   igAirlight *= 1.0 - 0.6 * igThrough.g; // a short path has little light that was scattered twice
   igSunHere = mix(IG_SUN * igSunlit(height, mu), igSetSun.rgb, igSetSun.w);
   // Above the air the ground's own glow takes the sky's place. Nights are never quite black.

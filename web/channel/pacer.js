@@ -1,5 +1,5 @@
-// Keeps a slow renderer from falling behind: one frame is in flight at a time, and the resolution
-// drops while frames are slow.
+// Keeps a slow renderer from falling behind or starving the page: few frames are in flight, a slow
+// one is followed by a rest, and the resolution drops while frames are slow.
 
 import { clamp } from "./vec.js";
 
@@ -10,16 +10,18 @@ const SMALLEST = 0.4;
 /** How many frames, or how long in s, make a verdict. */
 const FRAMES = 30;
 const PERIOD = 1.5;
+/** No rest is longer than this, in s. */
+const LONGEST_REST = 2;
 
 export class Pacer {
   /** @type {WebGLSync[]} */
   #fences = [];
   /** @type {number[]} */
-  #times = [];
-  #last = 0;
+  #costs = [];
+  #began = 0;
   #judged = 0;
-  /** How long the last frame took, in s. */
-  cost = 0;
+  /** From the last frame's start until the next could be drawn, in s; undefined until it can. */
+  #cost = /** @type {number | undefined} */ (0);
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -34,33 +36,40 @@ export class Pacer {
     this.scale = fixed ?? 1;
   }
 
-  /** @param {number} now in s */
-  ready(now) {
+  /**
+   * Whether to draw now.
+   * @param {number} now in s
+   * @param {number} rest the share of a slow frame's time to leave for the stream and the rest of the page
+   */
+  ready(now, rest) {
     const { gl } = this;
-    if (this.#fences.length) this.cost = now - this.#last;
     while (this.#fences.length && gl.getSyncParameter(this.#fences[0], gl.SYNC_STATUS) === gl.SIGNALED) {
       gl.deleteSync(this.#fences.shift() ?? null);
     }
-    return this.#fences.length < this.depth;
-  }
-
-  /** @param {number} now a time, in s, at which there was nothing new to draw */
-  rest(now) {
-    if (!this.#fences.length) this.#last = now;
+    if (this.#fences.length >= this.depth) return false;
+    if (this.#cost === undefined) {
+      this.#cost = now - this.#began;
+      this.#judge(now, this.#cost);
+    }
+    return this.#cost < SLOW || now - this.#began >= this.#cost + Math.min(rest * this.#cost, LONGEST_REST);
   }
 
   /** @param {number} now when the frame that has just been drawn began, in s */
   drawn(now) {
     const fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (fence) this.#fences.push(fence);
-    const times = this.#times;
-    times.push(now - this.#last);
-    this.#last = now;
-    if (times.length < 3 || (times.length < FRAMES && now - this.#judged < PERIOD)) return;
-    const median = times.sort((a, b) => a - b)[times.length >> 1];
+    this.#began = now;
+    this.#cost = undefined;
+  }
+
+  /** @type {(now: number, cost: number) => void} */
+  #judge(now, cost) {
+    const count = this.#costs.push(cost);
+    if (count < 3 || (count < FRAMES && now - this.#judged < PERIOD)) return;
+    const median = this.#costs.sort((a, b) => a - b)[count >> 1];
     const change = median > SLOW ? Math.max(Math.sqrt(SLOW / median), 0.7) * 0.95 : median < FAST ? 1.05 : 1;
     this.scale = this.fixed ?? clamp(this.scale * change, SMALLEST, 1);
-    this.#times = [];
+    this.#costs = [];
     this.#judged = now;
   }
 }

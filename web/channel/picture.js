@@ -27,6 +27,9 @@ const ACK_EVERY = 4;
 const MAX_PENDING = 256;
 /** In s. */
 const LOADING_PERIOD = 0.4;
+/** After a slow frame, as shares of its time. */
+const REST = 0.2;
+const LOADING_REST = 1.5;
 /** For a dragged pixel, in rad. */
 const DRAG = 0.005;
 
@@ -212,7 +215,8 @@ export class Picture {
     const now = milliseconds / 1000;
     const shot = this.#shots.sample(now);
     const { clientWidth, clientHeight } = this.root;
-    if (!shot || !renderer.plan || !clientWidth || !clientHeight || !pacer.ready(now)) return;
+    if (!shot || !renderer.plan || !clientWidth || !clientHeight) return;
+    if (!pacer.ready(now, renderer.complete ? REST : LOADING_REST)) return;
 
     const aspect = clientWidth / clientHeight;
     this.#camera = this.#aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25));
@@ -226,11 +230,8 @@ export class Picture {
       ...eye.map((x) => x.toFixed(3)),
       ...forward.map((x) => x.toFixed(5)),
     ].join();
-    if (
-      sight === this.#sight &&
-      (renderer.settled || (now - this.#drawn < Math.max(LOADING_PERIOD, 4 * pacer.cost) && !renderer.complete))
-    )
-      return pacer.rest(now);
+    const waiting = !renderer.complete && now - this.#drawn < LOADING_PERIOD;
+    if (sight === this.#sight && (renderer.settled || waiting)) return;
     [this.#sight, this.#drawn] = [sight, now];
 
     const density = Math.min(devicePixelRatio, 2) * pacer.scale;

@@ -8,7 +8,7 @@ import { sub } from "./vec.js";
 /** @import {Gpu, Plan, Program, Sees, Vector} from "./types.js" */
 
 const STRIDE = 28;
-const MAX_ASKED = 16;
+const MAX_ASKED = 24;
 const MAX_KEPT = 400;
 
 const SOLID_VERTEX = `
@@ -103,6 +103,11 @@ export class Props {
     this.gl = gl;
     this.solid = program(SOLID_VERTEX, SOLID_FRAGMENT);
     this.lamps = program(LAMP_VERTEX, LAMP_FRAGMENT);
+  }
+
+  /** Whether all that has been asked for has come. */
+  get complete() {
+    return this.#asked.size === 0;
   }
 
   /** @param {ArrayBuffer} data in the layout of mesh.append, after four words */

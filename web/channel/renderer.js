@@ -63,7 +63,7 @@ export class Renderer {
 
   /** Whether all that the last frame wanted has come since. */
   get complete() {
-    return Boolean(this.#world?.tiles.settled);
+    return Boolean(this.#world?.tiles.settled) && this.props.complete;
   }
 
   get plan() {

@@ -74,7 +74,7 @@ type SitePlan struct {
 // How far off props are drawn, in m.
 const (
 	siteReach = 60000
-	lineReach = 3000
+	lineReach = 2000
 )
 
 // Plan describes the scenery.

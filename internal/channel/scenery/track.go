@@ -11,7 +11,7 @@ import (
 const (
 	stretchLength = 250.0
 	longestStep   = 12.5 // between two sections, so that the bank follows the ground
-	shortestStep  = 0.5
+	shortestStep  = 5.0  // which cuts a curve of 150 m radius by 2 cm
 
 	halfGauge   = 0.7175
 	railWidth   = 0.07
@@ -73,7 +73,7 @@ func appendStretches(list []stretch, b *body.Body, line []geom.Vec) []stretch {
 
 // sections steps along a line, for at most limit metres.
 func sections(b *body.Body, line []geom.Vec, limit float64) (points []section) {
-	for _, pos := range line {
+	for i, pos := range line {
 		if len(points) == 0 {
 			if pos.Finite() {
 				points = append(points, section{pos: pos})
@@ -83,11 +83,11 @@ func sections(b *body.Body, line []geom.Vec, limit float64) (points []section) {
 		last := points[len(points)-1]
 		step := pos.Sub(last.pos)
 		length := step.Len()
-		if !(length >= shortestStep && last.along+length <= limit) {
+		if wanted := length >= shortestStep || i == len(line)-1 && length > railWidth; !wanted || last.along+length > limit {
 			continue
 		}
-		for i, n := 1.0, math.Ceil(length/longestStep); i <= n; i++ {
-			points = append(points, section{pos: last.pos.Along(step, i/n), along: last.along + length*i/n})
+		for j, n := 1.0, math.Ceil(length/longestStep); j <= n; j++ {
+			points = append(points, section{pos: last.pos.Along(step, j/n), along: last.along + length*j/n})
 		}
 	}
 	for i := range points {
