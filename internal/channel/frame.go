@@ -17,6 +17,8 @@ const (
 	propMessage
 )
 
+var messageNames = [...]string{frameMessage: "frame", lookMessage: "look", tileMessage: "tile", propMessage: "prop"}
+
 // appendFrame writes the reel's frame, which web/channel/shots.js reads:
 //
 //	10 u32  kind, number, scene, own model, models, ambient, diffuse, zenith, fog, 1 if the view is inside its own model

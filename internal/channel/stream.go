@@ -132,6 +132,9 @@ func (p *page) obey(data []byte) (problem string) {
 	if json.Unmarshal(data, &r) != nil {
 		return "a message is not the JSON of a request"
 	}
+	if p.Decoding() {
+		p.Message(monitor.In, p.peer, "%+v", r)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w := wish{scenery: p.scenery, world: r.World, prop: r.Prop}
@@ -210,6 +213,12 @@ func pause(ctx context.Context, d time.Duration) bool {
 func (p *page) send(ctx context.Context, kind websocket.MessageType, data []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, stallTimeout)
 	defer cancel()
-	p.Sent(p.peer, data)
+	if p.Sent(p.peer, data); p.Decoding() {
+		if kind == websocket.MessageText {
+			p.Message(monitor.Out, p.peer, "%.200s", data)
+		} else {
+			p.Message(monitor.Out, p.peer, "%s, %d bytes", messageNames[data[0]], len(data))
+		}
+	}
 	return p.conn.Write(ctx, kind, data)
 }

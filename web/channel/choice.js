@@ -2,23 +2,23 @@
 
 import { element, setAttribute } from "../lib/dom.js";
 
-/** @import {Picture} from "./picture.js" */
+/** @import {Rig} from "./rig.js" */
 
 /**
  * Returns what brings the buttons up to date, as the camera follows the kind of vessel until the user chooses.
- * @type {(picture: Picture, group: HTMLElement, first?: string | null) => () => void}
+ * @type {(rig: Rig, group: HTMLElement, first?: string | null) => () => void}
  */
-export function installCameraChoice(picture, group, first) {
+export function installCameraChoice(rig, group, first) {
   const views = /** @type {const} */ (["window", "chase"]);
   const buttons = views.map((view) => element("button", "", view));
   const show = () => {
-    for (const [i, view] of views.entries()) setAttribute(buttons[i], "aria-pressed", picture.view === view);
+    for (const [i, view] of views.entries()) setAttribute(buttons[i], "aria-pressed", rig.view === view);
   };
   for (const [i, view] of views.entries()) {
-    if (view === first) picture.choice = view;
+    if (view === first) rig.choice = view;
     buttons[i].addEventListener("mousedown", (event) => event.preventDefault()); // Space is for staging
     buttons[i].addEventListener("click", () => {
-      picture.choice = view;
+      rig.choice = view;
       show();
     });
   }

@@ -49,8 +49,8 @@ vec3 igSunlit(float height, float mu) {
     column = 60.0 * exp(-max(lowest, -1.0)) - column;
     clear = smoothstep(-0.4, 0.0, lowest);
   }
-  // The constant is ozone's, which keeps twilight blue.
-  return clear * exp(-column * (igRayleigh + 0.5 * igMie + igAir * vec3(0.008, 0.017, 0.001)));
+  // The last term is ozone's, which lies high and keeps twilight blue.
+  return clear * exp(-column * (0.75 * igRayleigh + 0.5 * igMie) - igAir * min(column, 10.0) * vec3(0.012, 0.016, 0.001));
 }
 
 // How bright the sky is, as a share of noon's.
@@ -80,6 +80,7 @@ void igScatter(vec3 way, float far, int steps) {
     vec3 rayleigh = igRayleigh * mean.x, depth = rayleigh + igMie * mean.y + 1e-9, through = exp(-depth);
     float mu = dot(normalize(igZenith * igEyeRadius + way * 0.5 * (t + t1)), sun);
     vec3 lit = igSunlit((min(h, h1) + min(0.5 * abs(h1 - h), 1.0)) * igScaleHeight, mu);
+    if (far < 1e11) lit *= 0.25 + 0.75 * smoothstep(-0.02, 0.1, mu); // hills shade the air before them from a low sun
     vec3 source = IG_SUN * lit * (rayleigh * phase.x + igMie * mean.y * phase.y) / depth + igDaylight(mu) * (0.5 * igSkyTint + 0.45 * (1.0 - igThrough.b * through.b));
     igAirlight += igThrough * (1.0 - through) * source;
     igThrough *= through;

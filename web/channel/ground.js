@@ -46,13 +46,17 @@ function triangles(step) {
 }
 
 export class Ground {
-  /** @type {Map<boolean, Program>} by whether the land is living */
+  /** @type {Map<string, Program>} */
   #programs = new Map();
   /** @type {WeakMap<Tile, {planes: Float32Array, paved: number[]}>} */
   #paving = new WeakMap();
 
-  /** @param {Gpu} gpu */
-  constructor(gpu) {
+  /**
+   * @param {Gpu} gpu
+   * @param {boolean} lean whether each tile gets the least shader that it needs, at the price of compiling several
+   */
+  constructor(gpu, lean) {
+    this.lean = lean;
     const { gl } = gpu;
     this.gpu = gpu;
     const points = [...Array(SIDE * SIDE).keys()];
@@ -75,30 +79,50 @@ export class Ground {
   /** @type {(plan: Plan, chosen: Chosen[], sees: Sees) => void} */
   draw(plan, chosen, sees) {
     const { gl } = this.gpu;
-    const program = this.#programs.get(plan.living) ?? this.gpu.program(GROUND_VERTEX, groundFragment(plan.living));
-    this.#programs.set(plan.living, program);
-    const { at } = program;
-    program.use();
-    for (const name of /** @type {const} */ (["highland", "rock", "sea"])) gl.uniform3fv(at[name], linear(plan[name]));
-    gl.uniform3fv(at.land, (plan.living ? muted : linear)(plan.land));
-    gl.uniform1f(at.snowLine, plan.snowLine);
+    /** @type {Program | undefined} */
+    let bound;
     gl.enable(gl.CULL_FACE);
     gl.activeTexture(gl.TEXTURE0 + UNITS.igMap);
     for (const { tile, at: centre, distance, stride } of chosen) {
       if (!sees(centre[0], centre[1], centre[2], tile.radius + 2 * tile.errors[2])) continue;
       const [x, y] = [tile.key[2] * tile.width, tile.key[3] * tile.width];
       const { planes, paved } = this.#pavingOf(plan, tile);
+      const painted = distance < SITE_SEEN && paved.some(Boolean);
+      const wet = tile.low < 2 && plan.density > 0;
+      const program = this.#program(plan.living, painted || !this.lean, wet || !this.lean);
+      if (program !== bound) this.#bind(program, plan);
+      bound = program;
+      const { at } = program;
       gl.uniform4f(at.tile, centre[0], centre[1], centre[2], tile.width);
       gl.uniform4f(at.origin, x % BROAD_PERIOD, y % BROAD_PERIOD, x % FINE_PERIOD, y % FINE_PERIOD);
       gl.uniform4fv(at.sites, planes);
-      gl.uniform3fv(at.paved, distance < SITE_SEEN ? paved : [0, 0, 0]);
+      gl.uniform3fv(at.paved, painted ? paved : [0, 0, 0]);
       gl.uniform1i(at.nearby, Number(distance < FINE_REACH));
-      gl.uniform1i(at.wet, Number(tile.low < 2 && plan.density > 0));
+      gl.uniform1i(at.wet, Number(wet));
       gl.bindTexture(gl.TEXTURE_2D, tile.map);
       gl.bindVertexArray(tile.array);
       gl.drawElements(gl.TRIANGLES, this.spans[stride].count, gl.UNSIGNED_SHORT, this.spans[stride].offset);
     }
     gl.disable(gl.CULL_FACE);
+  }
+
+  /** @type {(living: boolean, paving: boolean, water: boolean) => Program} */
+  #program(living, paving, water) {
+    const key = `${living} ${paving} ${water}`;
+    const program = this.#programs.get(key) ?? this.gpu.program(GROUND_VERTEX, groundFragment(living, paving, water));
+    this.#programs.set(key, program);
+    return program;
+  }
+
+  /** @type {(program: Program, plan: Plan) => void} */
+  #bind({ use, at }, plan) {
+    const { gl } = this.gpu;
+    use();
+    gl.uniform3fv(at.land, (plan.living ? muted : linear)(plan.land));
+    gl.uniform3fv(at.highland, linear(plan.highland));
+    gl.uniform3fv(at.rock, linear(plan.rock));
+    gl.uniform3fv(at.sea, linear(plan.sea));
+    gl.uniform1f(at.snowLine, plan.snowLine);
   }
 
   /**

@@ -73,7 +73,7 @@ export function fillLight(block, plan, shot, eye, up, pixel) {
   const [setSun, setAmbient, setZenith, setFog] = [shot.diffuse, shot.ambient, shot.zenith, shot.fog].map(unpack);
   const sunLight = setSun
     ? scale(linear(setSun), SUN)
-    : rgb((i) => SUN * clear * Math.exp(-column * (rayleigh[i] + mie / 2)));
+    : rgb((i) => SUN * clear * Math.exp(-column * (0.75 * rayleigh[i] + mie / 2)));
   const skyShare = presence * air ** 0.4;
   const sky = scale(mix([0.07, 0.07, 0.07], along([0.08, 0.08, 0.08], tint, 0.62), skyShare), daylight(mu));
   const skyLight = setAmbient ? linear(setAmbient) : along(sky, [0.006, 0.008, 0.014], 1);

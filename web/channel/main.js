@@ -10,11 +10,11 @@ import { Roster } from "./roster.js";
 const options = new URLSearchParams(location.search);
 export const picture = new Picture(byId("picture"), options);
 const dashboard = new Dashboard();
-const roster = new Roster(picture);
-const showChoice = installCameraChoice(picture, byId("cameras"), options.get("camera"));
+const roster = new Roster(picture.rig);
+const showChoice = installCameraChoice(picture.rig, byId("cameras"), options.get("camera"));
 
 picture.onNote = (note) => {
-  const { state } = picture;
+  const { state } = picture.rig;
   setAttribute(document.body, "data-mode", state?.window ? "window" : (state?.mode ?? "lost"));
   dashboard.show(state?.mode === "dashboard");
   if (note.type === "roster") roster.list(note.models, note.count);

@@ -2,17 +2,16 @@
 // mode calls for. The element's data-picture says how it is doing.
 
 import { element, setAttribute, setText } from "../lib/dom.js";
-import { Chase, windowCamera } from "./cameras.js";
 import { isSoftware, openGpu } from "./gpu.js";
 import { drawOverlay } from "./overlay.js";
 import { Pacer } from "./pacer.js";
 import { QUALITIES, Renderer } from "./renderer.js";
+import { Rig } from "./rig.js";
 import { Shots } from "./shots.js";
-import { FreeCamera, Sticks } from "./stealth.js";
 import { Stream } from "./stream.js";
 import { clamp } from "./vec.js";
 
-/** @import {Camera, Effect, Mark, Note, Plan, Shot, State} from "./types.js" */
+/** @import {Camera, Effect, Mark, Note, Plan, Shot} from "./types.js" */
 
 const MESSAGES = {
   unsupported: "This browser cannot draw the view, which needs WebGL2. Everything else works without it.",
@@ -30,30 +29,20 @@ const LOADING_PERIOD = 0.4;
 /** After a slow frame, as shares of its time. */
 const REST = 0.2;
 const LOADING_REST = 1.5;
-/** For a dragged pixel, in rad. */
-const DRAG = 0.005;
 
 export class Picture {
-  /** @type {State | undefined} */
-  state;
-  /** @type {"window" | "chase" | undefined} the user's choice, in a window */
-  choice;
   /** Whether its page has a dashboard. */
   dashboard = false;
-  /** The model that a stealth viewer follows, or 0. */
-  following = 0;
   /** @type {(note: Note) => void} */
   onNote = () => {};
   /** @type {(shot: Shot, camera: Camera, plan: Plan) => void} */
   onFrame = () => {};
-  /** @type {(button: number) => void} a stealth viewer's gamepad */
-  onButton = () => {};
 
   #canvas = document.createElement("canvas");
   #overlay = document.createElement("canvas");
   #message = element("p", "picture-message");
   #shots = new Shots();
-  #chase = new Chase();
+  rig = new Rig(this.#canvas);
   #stream = new Stream({
     note: (note) => this.#hear(note),
     data: (kind, data) => this.#take(kind, data),
@@ -61,12 +50,6 @@ export class Picture {
   });
   /** @type {{renderer: Renderer, pacer: Pacer} | undefined} */
   #drawing;
-  /** @type {FreeCamera | undefined} */
-  #free;
-  /** @type {Sticks | undefined} */
-  #sticks;
-  /** @type {Camera | undefined} */
-  #camera;
   /** @type {Mark[]} */
   #marks = [];
   /** @type {(Effect & {scene: number})[]} effects that the playback has not reached */
@@ -95,6 +78,7 @@ export class Picture {
     const quality = QUALITIES[asked === "low" || asked === "high" ? asked : isSoftware() ? "low" : "high"];
     const scale = Number(options.get("scale")) > 0 ? clamp(Number(options.get("scale")), 0.1, 2) : undefined;
     const build = () => {
+      this.#stream.close(); // a new renderer needs all that a new stream is sent
       const gpu = openGpu(this.#canvas, quality.antialias);
       const depth = quality === QUALITIES.low ? 1 : 3;
       this.#drawing = gpu && {
@@ -112,16 +96,10 @@ export class Picture {
     this.#canvas.addEventListener("webglcontextrestored", build);
     document.addEventListener("visibilitychange", () => this.#connect());
     new ResizeObserver(() => drawOverlay(this.#overlay, this.#marks)).observe(root);
-    this.#steerByPointer();
   }
 
   get supported() {
     return Boolean(this.#drawing);
-  }
-
-  /** The camera of a window. */
-  get view() {
-    return this.choice ?? (this.state?.spacecraft ? "chase" : "window");
   }
 
   /**
@@ -149,8 +127,9 @@ export class Picture {
   }
 
   #forget() {
-    this.state = undefined;
+    this.rig.state = undefined;
     this.#shots.clear();
+    [this.#pending, this.#scene] = [[], -1];
     this.#hear({ type: "forget", looks: [...this.#looks] });
     this.#hear({ type: "overlay", marks: [] });
     this.#say(this.#wanted && !document.hidden ? "lost" : "waiting");
@@ -161,16 +140,16 @@ export class Picture {
     const renderer = this.#drawing?.renderer;
     switch (note.type) {
       case "state":
-        if (note.mode !== this.state?.mode) {
+        if (note.mode !== this.rig.state?.mode) {
           this.#shots.clear();
           this.#say(note.mode === "dashboard" ? "idle" : "waiting");
         }
-        if (note.mode !== "stealth") [this.#free, this.#camera, this.following] = [undefined, undefined, 0];
-        this.state = note;
+        if (note.mode !== "stealth") this.rig.reset();
+        this.rig.state = note;
         break;
       case "world":
         this.#shots.clear();
-        if (note.plan.name !== renderer?.plan?.name) [this.#free, this.#camera] = [undefined, undefined];
+        if (note.plan.name !== renderer?.plan?.name) this.rig.reset();
         renderer?.setWorld(note.plan, note.serial);
         break;
       case "overlay":
@@ -197,8 +176,8 @@ export class Picture {
     if (!renderer) return;
     if (kind === "frame") {
       const frames = this.#shots.add(data);
-      const camera = this.#camera?.eye;
-      if (frames % ACK_EVERY === 0) this.#stream.send({ type: "seen", frames, camera, follow: this.following });
+      const camera = this.rig.camera?.eye;
+      if (frames % ACK_EVERY === 0) this.#stream.send({ type: "seen", frames, camera, follow: this.rig.following });
     } else if (kind === "look") {
       const look = new Uint32Array(data, 4, 1)[0];
       this.#looks.add(look);
@@ -219,10 +198,10 @@ export class Picture {
     if (!pacer.ready(now, renderer.complete ? REST : LOADING_REST)) return;
 
     const aspect = clientWidth / clientHeight;
-    this.#camera = this.#aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25));
+    const camera = this.rig.aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25));
     this.#aimed = now;
     // A still scene is drawn again only for new scenery, and then sparingly.
-    const { eye, forward } = this.#camera;
+    const { eye, forward } = camera;
     const sight = [
       shot.version,
       clientWidth,
@@ -243,58 +222,9 @@ export class Picture {
       const [effect] = this.#pending.splice(0, 1);
       if (effect.scene === shot.scene) renderer.effects.begin(effect);
     }
-    renderer.draw(shot, this.#camera, aspect);
+    renderer.draw(shot, camera, aspect);
     pacer.drawn(now);
     this.#say(renderer.settled ? "settled" : "loading");
-    this.onFrame(shot, this.#camera, renderer.plan);
+    this.onFrame(shot, camera, renderer.plan);
   };
-
-  /** @type {(plan: Plan, shot: Shot, aspect: number, dt: number) => Camera} */
-  #aim(plan, shot, aspect, dt) {
-    const chase = (/** @type {number} */ id) => {
-      const model = shot.models.find((m) => m.id === id);
-      return model && this.#chase.follow(plan, shot, model, aspect, dt);
-    };
-    if (this.state?.mode !== "stealth") {
-      return (this.state?.window && this.view === "chase" && chase(shot.own)) || windowCamera(shot);
-    }
-    this.#sticks ??= new Sticks();
-    const sticks = this.#sticks.read();
-    for (const [button, pressed] of sticks.pressed.entries()) if (pressed) this.onButton(button);
-    if (sticks.ahead || sticks.right || sticks.up) this.following = 0;
-    this.#steered?.swing(sticks.yaw * dt, sticks.pitch * dt);
-    const followed = this.following ? chase(this.following) : undefined;
-    if (followed) {
-      this.#free = undefined; // it starts again from where the chase ends
-      return followed;
-    }
-    this.#free ??= new FreeCamera(plan, this.#camera ?? windowCamera(shot));
-    return this.#free.fly(plan, shot, sticks, dt);
-  }
-
-  /** The camera that the user moves, if any: a host's own is never moved. */
-  get #steered() {
-    if (this.state?.mode === "stealth") return this.#free ?? this.#chase;
-    return this.state?.window && this.view === "chase" ? this.#chase : undefined;
-  }
-
-  #steerByPointer() {
-    const canvas = this.#canvas;
-    let [x, y] = [0, 0];
-    canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
-      canvas.addEventListener(type, (event) => {
-        if (!event.isPrimary) return;
-        const dragged = type === "pointermove" && event.buttons;
-        if (dragged) this.#steered?.swing((event.clientX - x) * DRAG, (y - event.clientY) * DRAG);
-        [x, y] = [event.clientX, event.clientY];
-      });
-    }
-    const zoom = (/** @type {WheelEvent} */ event) => {
-      if (!this.#steered) return;
-      event.preventDefault();
-      this.#steered.zoom(1.2 ** Math.sign(event.deltaY));
-    };
-    canvas.addEventListener("wheel", zoom, { passive: false });
-  }
 }

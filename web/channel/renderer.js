@@ -53,7 +53,7 @@ export class Renderer {
     bindNoise(gl, quality.anisotropy);
     this.shadow = new Shadow(gl, quality.shadow);
     this.sky = new Sky(gpu);
-    this.ground = new Ground(gpu);
+    this.ground = new Ground(gpu, quality === QUALITIES.low);
     this.trees = new Trees(gpu);
     this.props = new Props(gpu);
     gl.activeTexture(gl.TEXTURE0);

@@ -3,7 +3,7 @@
 import { byId, element, setAttribute, setText } from "../lib/dom.js";
 import { locate } from "./vec.js";
 
-/** @import {Picture} from "./picture.js" */
+/** @import {Rig} from "./rig.js" */
 /** @import {Camera, Listed, Plan, Shot} from "./types.js" */
 
 /** @type {(metres: number) => string} */
@@ -16,15 +16,15 @@ export class Roster {
   /** @type {Map<number, HTMLElement>} the nearest first */
   #buttons = new Map();
 
-  /** @param {Picture} picture */
-  constructor(picture) {
-    this.picture = picture;
+  /** @param {Rig} rig */
+  constructor(rig) {
+    this.rig = rig;
     const release = () => {
-      picture.following = 0;
+      rig.following = 0;
     };
-    picture.onButton = (button) => [() => this.#next(), release][button]?.();
+    rig.onButton = (button) => [() => this.#next(), release][button]?.();
     addEventListener("keydown", ({ code }) => {
-      if (picture.state?.mode !== "stealth") return;
+      if (rig.state?.mode !== "stealth") return;
       if (code === "KeyN") this.#next();
       if (code === "Escape") release();
       if (code === "KeyH") byId("stealth").classList.toggle("away");
@@ -33,10 +33,10 @@ export class Roster {
 
   /** The first jump is to the nearest. Later ones go by id, since the order of distance changes with each. */
   #next() {
-    const { following } = this.picture;
+    const { following } = this.rig;
     const ids = [...this.#buttons.keys()];
     if (following) ids.sort((a, b) => a - b);
-    this.picture.following = ids.find((id) => id > following) ?? ids[0] ?? 0;
+    this.rig.following = ids.find((id) => id > following) ?? ids[0] ?? 0;
   }
 
   /** @type {(models: Listed[], count: number) => void} */
@@ -47,7 +47,7 @@ export class Roster {
     for (const { id, name, type, range } of models) {
       const button = before.get(id) ?? element("button", "", element("span", ""), element("small", ""));
       button.onclick = () => {
-        this.picture.following = this.picture.following === id ? 0 : id;
+        this.rig.following = this.rig.following === id ? 0 : id;
       };
       setText(button.children[0], name || type);
       setText(button.children[1], distance(range));
@@ -60,11 +60,11 @@ export class Roster {
 
   /** @type {(shot: Shot, camera: Camera, plan: Plan) => void} */
   locate(shot, camera, plan) {
-    if (this.picture.state?.mode !== "stealth") return;
+    if (this.rig.state?.mode !== "stealth") return;
     const { up, altitude } = locate(plan, camera.eye);
     const place = `${bearing(Math.asin(up[2]), "NS")}  ${bearing(Math.atan2(up[1], up[0]), "EW")}`;
     setText(byId("place"), `${plan.name}  ${place}`);
     setText(byId("height"), `${distance(altitude)} up, ${distance(altitude - shot.ground)} over the ground`);
-    for (const [id, button] of this.#buttons) setAttribute(button, "aria-pressed", id === this.picture.following);
+    for (const [id, button] of this.#buttons) setAttribute(button, "aria-pressed", id === this.rig.following);
   }
 }

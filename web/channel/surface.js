@@ -50,7 +50,7 @@ vec3 water(vec3 shallows, float depth, vec2 ripple, float footprint) {
   vec3 way = normalize(toEye), n = normalize(vec3(ripple, 1.0));
   float grazing = 1.0 - clamp(dot(n, way), 0.0, 1.0), mirror = 0.02 + 0.6 * pow(grazing, 5.0);
   // Waves too small to see spread the glint instead.
-  float sharp = mix(500.0, 70.0, smoothstep(0.0, 25.0, footprint));
+  float sharp = mix(45.0, 400.0, 1.0 / (1.0 + footprint * footprint));
   vec3 halfway = normalize(way + toSun);
   float glint = exp(sharp * (dot(n, halfway) - 1.0)) * sharp * (0.0035 + 0.03 * pow(1.0 - clamp(dot(way, halfway), 0.0, 1.0), 4.0));
   vec3 deep = mix(sea, 0.5 * shallows * vec3(0.25, 0.8, 0.85) + sea, exp(-depth / 9.0));
@@ -109,8 +109,11 @@ vec3 cover(vec4 map, float slope, vec4 broad, vec4 middle, float footprint, inou
   return mix(land, highland, smoothstep(0.3, 0.7, mapped.z + 0.3 * broad.g)) * (1.0 + 0.4 * broad.r + 0.3 * middle.g);
 }`;
 
-/** @param {boolean} living */
-export const groundFragment = (living) => `${SHARED}${living ? FARMS : CRATERS}
+/**
+ * Without paving or water it is much cheaper in software, which runs both sides of a branch.
+ * @type {(living: boolean, paving: boolean, water: boolean) => string}
+ */
+export const groundFragment = (living, paving, water) => `${SHARED}${living ? FARMS : CRATERS}
 void main() {
   vec4 map = texture(igMap, mapped.xy);
   vec4 broad = texture(igNoise, metres.xy / 16384.0) - 0.5;
@@ -124,9 +127,9 @@ void main() {
     fine *= smoothstep(500.0, 200.0, length(igPlace));
   }
   vec2 ripple = vec2(0.0);
-  if (wet) ripple = texture(igNoise, (metres.xy * vec2(1.0, 2.0) + igTime * vec2(1.0, 3.0)) / 256.0).ba - 0.5;
+  if (${water} && wet) ripple = texture(igNoise, (metres.xy * vec2(1.0, 2.0) + igTime * vec2(1.0, 3.0)) / 256.0).ba - 0.5;
   float snowFrom = snowLine < 1e9 ? snowLine * (0.93 - mapped.w * mapped.w) / 0.93 + 900.0 * broad.g + 150.0 * middle.r : 1e9;
-  float dryLand = wet ? smoothstep(-shore, 0.0, map.b + min(0.0, sign(map.b)) * 0.02) : 1.0;
+  float dryLand = ${water} && wet ? smoothstep(-shore, 0.0, map.b + min(0.0, sign(map.b)) * 0.02) : 1.0;
   if (snowFrom < -100.0) dryLand = 1.0;
   const vec3 SAND = vec3(0.42, 0.36, 0.24);
 
@@ -136,17 +139,17 @@ void main() {
     vec2 bump = 0.45 * middle.ba + 0.4 * fine.ba + broad.ba * min(slope, 0.6);
     vec3 ground = cover(map, slope, broad, middle, footprint, bump);
     ground = mix(ground, rock * (1.0 + 0.6 * middle.r + 0.6 * broad.r), smoothstep(0.42, 0.62, slope + 0.35 * middle.g + 0.4 * smoothstep(-900.0, 0.0, map.b - snowFrom)));
-    if (wet) ground = mix(ground, SAND, smoothstep(1.4, 0.7, map.b + middle.r) * smoothstep(400.0, 50.0, footprint));
+    if (${water} && wet) ground = mix(ground, SAND, smoothstep(1.4, 0.7, map.b + middle.r) * smoothstep(400.0, 50.0, footprint));
     ground *= 1.0 + vec3(0.85, 0.65, 0.5) * fine.g;
     ground = mix(ground, vec3(0.62, 0.64, 0.68), smoothstep(0.0, 80.0, max(map.b, 0.0) - snowFrom) * smoothstep(0.8, 0.6, slope + 0.5 * middle.r + 0.7 * broad.r));
     vec3 bare = ground;
     float wear = 1.0 + 0.3 * fine.r + 0.35 * middle.g;
-    if (paved.x > 0.0) ground = paintRunway(ground, onSites.xy, w.xy, paved.xy, wear);
-    if (paved.z > 0.0) ground = paintPad(ground, onSites.zw, w.zw, wear);
+    if (${paving} && paved.x > 0.0) ground = paintRunway(ground, onSites.xy, w.xy, paved.xy, wear);
+    if (${paving} && paved.z > 0.0) ground = paintPad(ground, onSites.zw, w.zw, wear);
     if (ground != bare) bump *= 0.15;
     vec3 n = normalize(vec3(-map.rg - bump, 1.0));
     light = ground * (igSunHere * max(dot(n, toSun), 0.0) * igUnshaded(igPlace) + igSkyHere * (0.3 + 0.7 * n.z));
   }
-  if (dryLand < 1.0) light = mix(water(SAND, max(-map.b, 0.0), 0.3 * ripple + 0.14 * middle.ba + 0.1 * fine.ba, footprint), light, dryLand);
+  if (${water} && dryLand < 1.0) light = mix(water(SAND, max(-map.b, 0.0), 0.3 * ripple + 0.14 * middle.ba + 0.1 * fine.ba, footprint), light, dryLand);
   colour = vec4(finish(light), 1.0);
 }`;

@@ -10,7 +10,7 @@ async function mount() {
     import("../channel/choice.js"),
   ]);
   const picture = new Picture(byId("window"), new URLSearchParams(location.search));
-  picture.onNote = installCameraChoice(picture, byId("cameras"));
+  picture.onNote = installCameraChoice(picture.rig, byId("cameras"));
   return picture;
 }
 
