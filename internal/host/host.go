@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -56,6 +57,7 @@ type Host struct {
 	stopped chan struct{}
 
 	// Only the goroutine that paces the world uses these.
+	began        time.Time
 	start, quick Moment
 	quickLimit   *rate.Limiter
 	unwritten    chan unwritten

@@ -20,7 +20,7 @@ func (h *Host) pace(ctx context.Context) {
 	beat := time.NewTicker(max(time.Millisecond, min(period, longestBeat)))
 	defer beat.Stop()
 	last := time.Now()
-	began := last
+	h.began = last
 	owed := 0.5 // ticks; starting half-way keeps jitter in the beat from doubling or skipping one
 	for {
 		select {
@@ -30,7 +30,7 @@ func (h *Host) pace(ctx context.Context) {
 			h.apply(b)
 		case <-beat.C:
 			now := time.Now()
-			owed = h.catchUp(owed, now.Sub(began), now.Sub(last), now.Add(longestBeat))
+			owed = h.catchUp(owed, now.Sub(last), now.Add(longestBeat))
 			last = now
 			for range len(h.queue) { // a world that cannot keep up must still hear its commands
 				h.apply(<-h.queue)
@@ -40,11 +40,11 @@ func (h *Host) pace(ctx context.Context) {
 }
 
 // catchUp runs the ticks that elapsed adds to owed, until a deadline, and returns those still owed.
-func (h *Host) catchUp(owed float64, age, elapsed time.Duration, deadline time.Time) float64 {
+func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) float64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	w := h.world
-	gain, changed := h.sharer.Beat(age)
+	gain, changed := h.sharer.Beat(time.Since(h.began))
 	if changed && (w.Paused || gain == 0) { // else the next tick will show it
 		h.publish()
 	}
