@@ -107,7 +107,7 @@ func flyBriefly(w *sim.World) error {
 
 func builtIn(path string) string { return string(must(content.Files.ReadFile(path))) }
 
-// partTarget puts the input's last part on a rocket in the air. The seeds hold every built-in module.
+// partTarget puts the input's last part on a rocket in the air, or on a moving train. The seeds hold every built-in module.
 func partTarget() target {
 	seeds := []string{sample("part.cfg")}
 	for _, n := range Merge(baseFiles()) {
@@ -119,11 +119,17 @@ func partTarget() target {
 	}
 	const rig = `SCENARIO { VESSEL { craft = rig; altitude = 900; speed = 150 } VESSEL { craft = rig } }
 		CRAFT { name = rig; PART { part = gantry-pod } PART { part = gantry-tank-1 } PART { part = subject; at = surface; stage = 0 } }`
+	const train = `SCENARIO { RAILWAY { TRACK { id = line; straight = 900 } } VESSEL { craft = rig; speed = 20 } VESSEL { craft = van } }
+		CRAFT { name = rig; PART { id = b; part = gantry-locomotive } PART { part = gantry-bogie; at = frontBogie; by = pivot } PART { part = gantry-coupler; parent = b }
+			PART { part = gantry-coupler; parent = b; at = top } PART { part = subject; parent = b; at = surface } }`
 	return target{seeds, func(c *Catalog, root *cfg.Node) (*Scenario, error) {
+		text := rig
 		for _, n := range topNodes(root) {
-			c.parts["subject"] = &entry{node: n}
+			if c.parts["subject"] = (&entry{node: n}); n.Get("category") == "Rail" {
+				text = train
+			}
 		}
-		root, _, _ = cfg.Parse("builtin:rig.cfg", []byte(strings.ReplaceAll(rig, ";", "\n")))
+		root, _, _ = cfg.Parse("builtin:rig.cfg", []byte(strings.ReplaceAll(text, ";", "\n")))
 		c.adopt(root)
 		return c.scenario(root.Child("SCENARIO"))
 	}}

@@ -54,6 +54,7 @@ var ErrNoChannel = errors.New("no channel is listening")
 // Source adds models that are not the world's own, such as a DIS exercise's. Any goroutine may call it.
 type Source interface {
 	// Supply appends its models as they are now, and the effects that began since the last call.
+	// A screen may hold its lock meanwhile, so Supply must not call the Screen.
 	Supply(s *Scene, now time.Time)
 }
 

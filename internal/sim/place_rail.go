@@ -115,7 +115,7 @@ const fastestStart = 150
 // lead places the first vehicle of a train.
 func (r *railway) lead(c *rail.Car, s *Start) (err error) {
 	if s.Track != "" {
-		if c.Track, err = r.Layout.Track(s.Track); err != nil {
+		if c.Track, err = r.Track(s.Track); err != nil {
 			return err
 		}
 	}

@@ -25,10 +25,12 @@ func lever(name, help string, sign float64, at func(*control.Controls) *float64)
 func group(name, help string, g control.Groups) *Signal {
 	s := flag(name, help, func(v *Vessel) bool { return v.Controls.Groups.Has(g) })
 	return s.settable(func(v *Vessel, value signal.Value) {
-		if g == control.SAS {
+		switch g {
+		case control.SAS:
 			v.takeOver()
-		} else if g == control.Brakes {
+		case control.Brakes:
 			v.brakeCab(value.True())
+		default:
 		}
 		if value.True() != v.Controls.Groups.Has(g) {
 			v.Controls.Groups ^= g
