@@ -2,9 +2,7 @@
 // real channel's picture of an entity.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -15,7 +13,7 @@ import { Trails } from "../web/channel/effects/trails.js";
 import { BONE, ease, poseBones } from "../web/channel/models/bones.js";
 import { flameOf } from "../web/channel/models/plumes.js";
 import { openPage } from "./browser.js";
-import { folder, program } from "./gantry.js";
+import { channel } from "./gantry.js";
 
 const inProject = (path) => new URL(`../${path}`, import.meta.url);
 const AXES = new Float32Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
@@ -148,20 +146,13 @@ async function watch() {
 
 test("a channel draws a glTF model by its map, turns its turret, and chars it", async (t) => {
   const models = fileURLToPath(inProject("examples/models"));
-  const sets = ["--set", "viewpoint.listen=off", "--set", "dis.listen=127.0.0.1:0"];
-  const args = ["channel", "--stealth", "--models", models, "--http", "127.0.0.1:0", ...sets];
-  const child = spawn(program, args, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
-  const ended = once(child, "close");
-  t.after(() => child.kill() && ended);
-  const [url, port] = await new Promise((resolve, reject) => {
-    let printed = "";
-    child.stderr.on("data", (data) => {
-      printed += data;
-      const found = [/Picture:\s+(\S+)\s/, /DIS:.*?127\.0\.0\.1:(\d+)\D/].map((pattern) => pattern.exec(printed)?.[1]);
-      if (found.every(Boolean)) resolve(found);
-    });
-    ended.then(() => reject(new Error(`gantry ended: ${printed}`)));
-  });
+  const { url, api } = await channel(t, 0, [
+    `channel.models=${models}`,
+    "viewpoint.listen=off",
+    "dis.listen=127.0.0.1:0",
+  ]);
+  await api("channel/start", {});
+  const [, port] = /:(\d+)/.exec((await api("links")).find(({ name }) => name === "dis").address);
   let pdu = entityState(3, 0, 0);
   const socket = createSocket("udp4");
   const heartbeat = setInterval(() => socket.send(pdu, Number(port), "127.0.0.1"), 100);
