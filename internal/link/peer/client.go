@@ -88,12 +88,14 @@ func DialFrom(ctx context.Context, socket net.PacketConn, to net.Addr, c Config)
 
 func (l *Client) dial(ctx context.Context) (arrival, string, error) {
 	q, err := l.transport.Dial(ctx, l.address, peerTLS(), quicConfig())
-	if ctx.Err() != nil && err != nil {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
 		return arrival{}, "", ctx.Err()
-	} else if err != nil && explain(err).cause == "stall" {
+	case explain(err).cause == "stall":
 		return arrival{}, "", &ending{"stall", "nothing answers there; the host must run \"gantry serve\" with " + KeyListen +
 			" set, with --lan if it is another machine, and its firewall must let UDP in", codeRetry}
-	} else if err != nil {
+	default:
 		return arrival{}, "", explain(err)
 	}
 	c := newConn(q, &l.Monitor)

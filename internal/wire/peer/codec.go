@@ -49,7 +49,8 @@ type Codec struct {
 
 // Append adds m's wire form to b.
 func (c *Codec) Append(b []byte, m Message) []byte {
-	c.b, c.reading = append(b, m.kind()), false
+	b = append(b, m.kind())
+	c.b, c.reading = b, false
 	m.code(c)
 	b, c.b = c.b, nil
 	return b
