@@ -6,6 +6,7 @@ type Command uint8
 // The commands. Between a proxy and a universe, Base is always the player.
 const (
 	Login         Command = 0x01 // own
+	Echo          Command = 0x02 // own
 	ScoresUpdate  Command = 0x09
 	PlayerRemoved Command = 0x0A
 	NewPlayer     Command = 0x0B
@@ -25,6 +26,8 @@ const (
 	SetPassword    Command = 0x42
 	ListPrivileges Command = 0x44
 	SetPrivileges  Command = 0x45
+	CreateAccount  Command = 0x48 // own
+	SetRole        Command = 0x49 // own
 
 	QueryUnit    Command = 0x60
 	UpdateUnit   Command = 0x61
@@ -48,6 +51,7 @@ const (
 	StopViewing  Command = 0x85
 	NewUnit      Command = 0x88
 	ChangedUnit  Command = 0x89
+	Skipped      Command = 0x8F // own
 	GoneUnit     Command = 0x90
 
 	RegisterShip   Command = 0xB0
