@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -16,8 +17,8 @@ import (
 
 // What one page is sent. docs/channel.md lists the limits.
 const (
-	maxShown  = 512  // models in a frame, the nearest to its camera
-	maxLooks  = 2048 // that it holds
+	maxShown  = 1024 // models in a frame, the nearest to its camera
+	maxLooks  = 4096 // that it holds
 	lookLife  = 10.0 // s for which it keeps a look that is not in use
 	maxRoster = 50   // models that a stealth viewer can pick from
 )
@@ -131,15 +132,13 @@ func (p *page) shoot(r *reel) {
 		r.notes = append(r.notes, note{"type": "begin", "effects": p.effects.since(r.effects), "time": p.clock.time, "scene": p.clock.scene})
 		r.effects = p.effects.count
 	}
-	from, keep := p.camera, p.follow
-	if p.mode != ig.Stealth {
-		keep = h.Own
-	}
-	if from.IsZero() {
-		from = h.Eye.Pos
+	camera := cmp.Or(p.camera, h.Eye.Pos)
+	from, keep := h.Eye.Pos, h.Own // at speed the eye is fresher than what the page reports
+	if p.mode == ig.Stealth {
+		from, keep = camera, p.follow
 	}
 	r.near.choose(p.models(), from, maxShown, keep)
-	p.appendFrame(r, view, from)
+	p.appendFrame(r, view, camera)
 	if r.stamp-r.chores >= 1 || len(r.looks) > maxLooks-maxShown {
 		p.doChores(r, from)
 	}

@@ -41,7 +41,7 @@ type page struct {
 
 	// The channel's lock guards these.
 	seen    uint32   // frames acknowledged
-	camera  geom.Vec // where its own camera is; zero while it looks from the host's eye
+	camera  geom.Vec // where its camera is; zero until it says
 	follow  ig.ID
 	serial  uint32 // counts the worlds that it has been sent
 	scenery *scenery.Scenery

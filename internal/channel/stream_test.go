@@ -161,13 +161,27 @@ func TestAPageIsSentTheNearestModelsAndEachLookOnce(t *testing.T) {
 	if got := strings.Join(v.notes, " "); got != "effects world state" {
 		t.Errorf("before the first frame: %s", got)
 	}
-	far := over(150000, 50).Pos
-	for shown[1] {
-		v.say(`{"type":"seen","frames":%d,"camera":[%f,%f,%f]}`, word(v.next(frameMessage), 1), far.X, far.Y, far.Z)
-		shown = ids(v.next(frameMessage))
+	for range 3 {
+		c.Show(s)
+		v.next(frameMessage)
 	}
-	if !shown[5000] || v.looks > 2 { // a stand-in may come first
-		t.Errorf("after the camera moved: the nearest is shown: %v; %d looks were sent", shown[5000], v.looks)
+	if v.looks < 1 || v.looks > 2 { // a stand-in may come first
+		t.Errorf("%d looks were sent", v.looks)
+	}
+}
+
+func TestAStealthViewerIsSentWhatIsNearItsCameraAndWhatItFollows(t *testing.T) {
+	c := open(t, Options{})
+	c.AddSource(fixed(crowd(10000)))
+	c.Start()
+	v := watch(t, serve(t, c, ""))
+	far, frame := over(150000, 50).Pos, v.next(frameMessage)
+	for !ids(frame)[5000] {
+		v.say(`{"type":"seen","frames":%d,"camera":[%f,%f,%f],"follow":7}`, word(frame, 1), far.X, far.Y, far.Z)
+		frame = v.next(frameMessage)
+	}
+	if shown := ids(frame); !shown[7] || shown[8] {
+		t.Errorf("the followed model is shown: %v; its neighbour: %v", shown[7], shown[8])
 	}
 }
 

@@ -4,6 +4,8 @@ import { across, along, clamp, cross, east, length, locate, mix, rotate, scale, 
 
 /** @import {Camera, Model, Plan, Shot, Vector} from "./types.js" */
 
+/** @typedef {{middle: ArrayLike<number>, reach: number}} Hull a sphere round a model, in its own axes */
+
 /** A camera keeps this far above the ground, in m. */
 const CLEARANCE = 1.2;
 
@@ -56,27 +58,29 @@ export class Chase {
     this.#zoom = clamp(this.#zoom * factor, 0.3, 1e5);
   }
 
-  /** @type {(plan: Plan, shot: Shot, model: Model, aspect: number, dt: number) => Camera} */
-  follow(plan, shot, model, aspect, dt) {
+  /** @type {(plan: Plan, shot: Shot, model: Model, hull: Hull, aspect: number, dt: number) => Camera} */
+  follow(plan, shot, model, hull, aspect, dt) {
     const { up, altitude } = locate(plan, model.pos);
     // It stays behind the way that the model goes, or at rest behind its nose.
     const lead = across(along(model.axes, model.vel, 1 / 30), up);
     if (model.id !== this.#id) {
-      [this.#id, this.#size, this.#way] = [model.id, model.size, length(lead) > 0.3 ? unit(lead) : east(up)];
+      [this.#id, this.#size, this.#way] = [model.id, hull.reach, length(lead) > 0.3 ? unit(lead) : east(up)];
     }
     const ease = 1 - Math.exp(-dt / 0.7);
     const way = unit(across(mix(this.#way, unit(lead), ease * clamp(length(lead) - 0.3, 0, 1)), up));
     this.#way = length(way) > 0 ? way : east(up);
-    this.#size += (model.size - this.#size) * ease;
+    this.#size += (hull.reach - this.#size) * ease;
 
     const half = Math.atan(Math.min(0.42 * aspect, 0.95));
     const angles = [-half, half, 0, 0];
     // It looks down as the horizon sinks, to keep the body in the picture.
     const dip = Math.acos(plan.radius / (plan.radius + Math.max(altitude, 0)));
     const pitch = Math.max(this.#pitch - 0.8 * dip, -1.55);
-    const camera = levelCamera(model.pos, up, veer(this.#way, up, this.#yaw), pitch, angles, shot.speed);
-    const distance = (this.#zoom * Math.max(this.#size, 2) * 0.95 * Math.max(aspect, 1)) / Math.tan(half);
-    camera.eye = aboveGround(plan, along(model.pos, camera.forward, -distance), shot.ground);
+    const { axes } = model;
+    const middle = [0, 1, 2].reduce((sum, i) => along(sum, axes.subarray(3 * i), hull.middle[i]), model.pos);
+    const camera = levelCamera(middle, up, veer(this.#way, up, this.#yaw), pitch, angles, shot.speed);
+    const distance = (this.#zoom * Math.max(this.#size, 1.5) * 1.45 * Math.max(aspect, 1)) / Math.tan(half);
+    camera.eye = aboveGround(plan, along(middle, camera.forward, -distance), shot.ground);
     return camera;
   }
 }

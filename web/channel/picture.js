@@ -198,7 +198,9 @@ export class Picture {
     if (!pacer.ready(now, renderer.complete ? REST : LOADING_REST)) return;
 
     const aspect = clientWidth / clientHeight;
-    const camera = this.rig.aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25));
+    const camera = this.rig.aim(renderer.plan, shot, aspect, Math.min(now - this.#aimed, 0.25), (look) =>
+      renderer.models.hullOf(look),
+    );
     this.#aimed = now;
     // A still scene is drawn again only for new scenery, and then sparingly.
     const { eye, forward } = camera;

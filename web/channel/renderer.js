@@ -118,8 +118,8 @@ export class Renderer {
     const grain = Math.max(pixel, 6e-4);
     tiles.select({ eye, altitude, sees, error: quality.error * grain, texel: quality.texel * grain, blur, woods });
     this.props.select(plan, eye, (prop) => this.send({ type: "prop", world: serial, prop }));
-    this.settled = tiles.settled && this.props.settled;
     this.models.update(frame);
+    this.settled = tiles.settled && this.props.settled && this.models.settled;
     this.effects.update(frame);
 
     gl.enable(gl.DEPTH_TEST);

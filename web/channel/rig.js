@@ -4,6 +4,7 @@
 import { Chase, windowCamera } from "./cameras.js";
 import { FreeCamera, Sticks } from "./stealth.js";
 
+/** @import {Hull} from "./cameras.js" */
 /** @import {Camera, Plan, Shot, State} from "./types.js" */
 
 /** For a dragged pixel, in rad. */
@@ -66,11 +67,12 @@ export class Rig {
     [this.#free, this.camera, this.following] = [undefined, undefined, 0];
   }
 
-  /** @type {(plan: Plan, shot: Shot, aspect: number, dt: number) => Camera} */
-  aim(plan, shot, aspect, dt) {
+  /** @type {(plan: Plan, shot: Shot, aspect: number, dt: number, hullOf: (look: number) => Hull | undefined) => Camera} */
+  aim(plan, shot, aspect, dt, hullOf) {
     const chase = (/** @type {number} */ id) => {
       const model = shot.models.find((m) => m.id === id);
-      return model && this.#chase.follow(plan, shot, model, aspect, dt);
+      const hull = model && hullOf(model.look);
+      return hull && this.#chase.follow(plan, shot, model, hull, aspect, dt);
     };
     if (this.state?.mode !== "stealth") {
       this.camera = (this.#chasing && chase(shot.own)) || windowCamera(shot);

@@ -1,7 +1,7 @@
 // Reads the channel's frames, and plays them back a little late so that there are always two to
 // interpolate between. The eye and the models share one fraction, so they cannot shake against each other.
 
-import { clamp, length, mix, rotate, scale, sub, turn, unit } from "./vec.js";
+import { clamp, length, mix, scale, sub, turn, unit } from "./vec.js";
 
 /** @import {Model, Rotation, Shot, Vector} from "./types.js" */
 
@@ -32,8 +32,17 @@ function read(data) {
 
 /** @type {(a: Sent, b: Sent, t: number, shift: Vector) => Model} */
 function blend(a, b, t, shift) {
-  const q = turn(a.rest, b.rest, t);
-  const axes = new Float32Array([...rotate(q, [1, 0, 0]), ...rotate(q, [0, 1, 0]), ...rotate(q, [0, 0, 1])]);
+  const [x, y, z, w] = turn(a.rest, b.rest, t);
+  const axes = new Float32Array(9);
+  axes[0] = 1 - 2 * (y * y + z * z);
+  axes[1] = 2 * (x * y + z * w);
+  axes[2] = 2 * (x * z - y * w);
+  axes[3] = 2 * (x * y - z * w);
+  axes[4] = 1 - 2 * (x * x + z * z);
+  axes[5] = 2 * (y * z + x * w);
+  axes[6] = 2 * (x * z + y * w);
+  axes[7] = 2 * (y * z - x * w);
+  axes[8] = 1 - 2 * (x * x + y * y);
   const pose =
     a.look === b.look
       ? b.pose.map((to, i) => {
@@ -42,7 +51,7 @@ function blend(a, b, t, shift) {
         })
       : b.pose;
   const pos = sub(mix(a.pos, b.pos, t), shift);
-  const vel = mix(a.rest.subarray(4), b.rest.subarray(4), t);
+  const vel = mix([a.rest[4], a.rest[5], a.rest[6]], [b.rest[4], b.rest[5], b.rest[6]], t);
   return {
     id: b.id,
     look: b.look,
