@@ -88,7 +88,7 @@ func TestBadLinesAreNamed(t *testing.T) {
 		"1:256 jet":                   `"256" in the type is not a number up to 255`,
 		"1:2:3:4:5:6:7:8 jet":         "over seven fields",
 		"1:9-2 jet":                   `"9-2" in the type`,
-		"1 helicoter":                `did you mean "helicopter"`,
+		"1 helicoter":                 `did you mean "helicopter"`,
 		"1 my model.glb":              "needs quotes",
 		"1 ../a.glb":                  "outside the map's folder",
 		`1 C:\a.glb`:                  "outside the map's folder",
