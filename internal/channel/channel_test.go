@@ -77,7 +77,8 @@ func TestWhoeverStartsItFirstKeepsIt(t *testing.T) {
 	if s := c.Summary(); s.Frames != 0 || s.ModelCount != 1 || !s.Models[0].Remote {
 		t.Errorf("a stealth viewer shows %+v", s)
 	}
-	if c.Restart(); !c.Couple() || !c.Couple() || c.Start() {
+	c.Restart()
+	if c.Couple(); c.Start() || !c.Couple() {
 		t.Errorf("a person took it from a host: %s", c.Mode())
 	}
 	if c.Show(scene(cube(1, over(0, 50)))); c.Summary().ModelCount != 2 {

@@ -20,7 +20,7 @@ var pageTypes = map[string]string{
 }
 
 // pageNames are the pages that have short addresses.
-var pageNames = map[string]string{"/": "index.html", "/workshop": "workshop.html", "/channel": "channel.html"}
+var pageNames = map[string]string{"/": "index.html", "/workshop": "workshop.html", "/channel": "channel.html", "/links": "links.html"}
 
 // Pages serves the pages and all that they load. home is the page at the root, and api is where
 // a lost client is sent.
