@@ -98,7 +98,7 @@ func (g *Game) tell(p *player, command wire.Command, u *unit) {
 		u.Position, u.Movement, u.Radius = point(u.pos), point(u.vel.Scale(dt)), float32(u.radius)
 		u.encoded = u.Append(u.encoded)
 	}
-	g.send(wire.Packet{Command: command, Base: p.id, Sub: u.galaxy.id, Helper: uint8(u.Kind), Payload: u.encoded})
+	g.send(wire.Packet{Command: command, Base: p.id, Sub: u.galaxy.id, ID: g.aside(p, u), Helper: uint8(u.Kind), Payload: u.encoded})
 }
 
 func (g *Game) forget(p *player, u *unit) {

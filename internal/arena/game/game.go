@@ -52,6 +52,7 @@ type Game struct {
 	brief    []*unit // shots and explosions
 	fired    uint64
 	table    map[uint32]*standing
+	atlas    atlas
 
 	out     []byte
 	changes []Change

@@ -12,7 +12,7 @@ type handler func(g *Game, request, answer *wire.Packet) error
 
 var handlers = map[wire.Command]handler{
 	wire.NewPlayer: (*Game).join, wire.PlayerRemoved: (*Game).part, wire.StartViewing: (*Game).view, wire.StopViewing: (*Game).view,
-	wire.QueryScores: (*Game).queryScores, wire.ResetScores: (*Game).resetScores,
+	wire.QueryScores: (*Game).queryScores, wire.QueryMap: (*Game).queryMap, wire.ResetScores: (*Game).resetScores,
 
 	wire.QueryUnit: (*Game).queryUnit, wire.UpdateUnit: (*Game).updateUnit, wire.DeleteUnit: (*Game).deleteUnit,
 	wire.CheckXML: (*Game).checkXML, wire.CheckName: (*Game).checkName,
@@ -34,6 +34,9 @@ func (g *Game) Handle(request *wire.Packet) {
 	answer, err := request.Answer(), errUnknown
 	if handle := handlers[request.Command]; handle != nil {
 		err = handle(g, request, &answer)
+	}
+	if err == nil {
+		g.atlas.note(request.Command)
 	}
 	if !request.HasSession || errors.Is(err, errLater) {
 		return

@@ -40,6 +40,7 @@ const (
 	QueryRegions Command = 0x68
 	UpdateRegion Command = 0x69
 	DeleteRegion Command = 0x6A
+	QueryMap     Command = 0x6B // own
 	QueryScores  Command = 0x6C // own
 	ResetScores  Command = 0x6D // own
 
