@@ -4,155 +4,138 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/gantry-sim/gantry/cfg"
 )
 
-// entry is a top node. Patches find theirs by name, or else by a sieve, so that the cost of all
-// patches is far less than their number times that of the nodes.
+// entry is a top node.
 type entry struct {
 	node    *cfg.Node
-	name    string
 	order   []int // its input's index; a copy has its source's and more, so it sorts next after that
 	kind    *kind
-	at      int // in kind.entries
 	deleted bool
-	stale   bool // its sieve is
+	edited  bool // so its node is not the input's
 	history []Change
 }
 
 func (e *entry) compare(other *entry) int { return slices.Compare(e.order, other.order) }
 
-// kind is the entries of one node name.
+// kind is the entries of one node name. Its index has a list for each fact that some patch asks
+// for, of the entries that it has ever been true of. So a patch looks at few that it does not match,
+// and all patches cost far less than their number times that of the nodes.
 type kind struct {
-	entries []*entry
-	sieves  []sieve // beside them
-	stale   []*entry
-	byName  map[string][]*entry
+	entries  []*entry
+	byName   map[string][]*entry
+	byFact   map[fact]*[]*entry
+	prefixes []int // the lengths of the starts of names that are asked for
 }
 
-// sieve has a bit for each fact about a node that a patch may ask for outright. A node that lacks
-// one of a patch's bits cannot match.
-type sieve [8]uint64
-
-func (s *sieve) mark(what byte, key, value string) {
-	h := (xxhash.Sum64String(key)+uint64(what))*0x9E3779B97F4A7C15 ^ xxhash.Sum64String(value)
-	s[h>>6&7] |= 1 << (h & 63)
-	s[h>>22&7] |= 1 << (h >> 16 & 63)
+// fact is a value ('#'), a named child ('@'), or the start of the name ('^').
+type fact struct {
+	sign      byte
+	key, text string
 }
 
-func (s *sieve) holds(all *sieve) bool {
-	for i, bits := range all {
-		if s[i]&bits != bits {
-			return false
+func (r *run) kind(name string) *kind {
+	if r.kinds[name] == nil {
+		r.kinds[name] = &kind{byName: map[string][]*entry{}, byFact: map[fact]*[]*entry{}}
+	}
+	return r.kinds[name]
+}
+
+func (k *kind) list(f fact) *[]*entry {
+	if k.byFact[f] == nil {
+		if k.byFact[f] = new([]*entry); f.sign == '^' && !slices.Contains(k.prefixes, len(f.text)) {
+			k.prefixes = append(k.prefixes, len(f.text))
 		}
 	}
-	return true
+	return k.byFact[f]
 }
 
-// prefixes are the lengths of a name's start that a sieve knows.
-var prefixes = [...]int{2, 4, 6, 9, 12}
-
-func sift(e *entry) (s sieve) {
-	for _, length := range prefixes {
-		if length <= len(e.name) {
-			s.mark('^', "", e.name[:length])
-		}
-	}
-	for _, v := range e.node.Values {
-		s.mark('#', v.Key, v.Text)
-	}
-	for _, c := range e.node.Nodes {
-		s.mark('@', c.Name, c.Get("name"))
-	}
-	return s
-}
-
-// wants is the bits that every match of a patch has.
-func (p *patch) wants() (s sieve) {
-	if len(p.Names) == 1 {
-		plain := strings.IndexAny(p.Names[0], "*?")
-		for _, length := range prefixes {
-			if length <= plain {
-				s.mark('^', "", p.Names[0][:length])
-			}
+// ask has the index keep what a patch will look for. It must come before any entry.
+func (r *run) ask(p *patch) {
+	k := r.kind(p.Type)
+	for _, name := range p.Names {
+		if plain := strings.IndexAny(name, "*?"); plain > 0 {
+			k.list(fact{'^', "", name[:plain]})
 		}
 	}
 	for _, t := range p.has {
 		if (t.sign == '@' || t.sign == '#') && t.named && t.compare == 0 && !wild(t.kind+t.name) {
-			s.mark(t.sign, t.kind, t.name)
+			p.facts = append(p.facts, k.list(fact{t.sign, t.kind, t.name}))
 		}
 	}
-	return s
+}
+
+// post enters what is true of an entry's node, and was not of the node that it had.
+func (e *entry) post(was *cfg.Node) {
+	k, n := e.kind, e.node
+	note := func(f fact) {
+		if list := k.byFact[f]; list != nil && (len(*list) == 0 || (*list)[len(*list)-1] != e) {
+			*list = append(*list, e)
+		}
+	}
+	if name := n.Get("name"); name != was.Get("name") {
+		k.byName[name] = append(k.byName[name], e)
+		for _, length := range k.prefixes {
+			note(fact{'^', "", name[:min(length, len(name))]})
+		}
+	}
+	if len(k.byFact) == 0 {
+		return
+	}
+	for i, v := range n.Values {
+		if i >= len(was.Values) || v != was.Values[i] {
+			note(fact{'#', v.Key, v.Text})
+		}
+	}
+	for i, c := range n.Nodes {
+		if i >= len(was.Nodes) || c != was.Nodes[i] && (c.Name != was.Nodes[i].Name || c.Get("name") != was.Nodes[i].Get("name") || c.Get("name") == "") {
+			note(fact{'@', c.Name, c.Get("name")})
+		}
+	}
 }
 
 func (r *run) insert(n *cfg.Node, origin int) { r.enter(&entry{node: n, order: []int{origin}}) }
 
 func (r *run) enter(e *entry) {
-	k := r.kinds[e.node.Name]
-	if k == nil {
-		k = &kind{byName: map[string][]*entry{}}
-		r.kinds[e.node.Name] = k
-	}
-	e.kind, e.at, e.name, e.stale = k, len(k.entries), e.node.Get("name"), true
-	k.entries, k.sieves, k.stale = append(k.entries, e), append(k.sieves, sieve{}), append(k.stale, e)
-	k.byName[e.name], r.entries = append(k.byName[e.name], e), append(r.entries, e)
+	e.kind = r.kind(e.node.Name)
+	e.kind.entries, r.entries = append(e.kind.entries, e), append(r.entries, e)
+	e.post(new(cfg.Node))
 }
 
-func (k *kind) unname(e *entry) {
-	k.byName[e.name] = slices.DeleteFunc(k.byName[e.name], func(other *entry) bool { return other == e })
-}
-
-func (r *run) replace(e *entry, n *cfg.Node) {
-	k := e.kind
-	if e.node = n; n.Get("name") != e.name {
-		k.unname(e)
-		e.name = n.Get("name")
-		k.byName[e.name] = append(k.byName[e.name], e)
-	}
-	if !e.stale {
-		e.stale, k.stale = true, append(k.stale, e)
-	}
-}
-
-// matches returns the entries that a patch is for, in order.
-func (r *run) matches(p *patch) (found []*entry) {
-	k := r.kinds[p.Type]
-	switch {
-	case k == nil:
-		return nil
-	case p.Names != nil && !slices.ContainsFunc(p.Names, wild):
-		for _, name := range p.Names {
-			found = append(found, k.byName[name]...)
-		}
-	default:
-		wants := p.wants()
-		if wants != (sieve{}) {
-			for _, e := range k.stale {
-				k.sieves[e.at], e.stale = sift(e), false
-			}
-			k.stale = k.stale[:0]
-		}
-		for i := range k.sieves {
-			if k.sieves[i].holds(&wants) {
-				found = append(found, k.entries[i])
-			}
+// candidates returns, in order, entries among which are all that a patch matches.
+func (r *run) candidates(p *patch) []*entry {
+	k := r.kind(p.Type)
+	var named []*entry
+	shortest, narrowed := k.entries, p.Names != nil
+	for _, name := range p.Names {
+		switch plain := strings.IndexAny(name, "*?"); {
+		case plain < 0 && name != "":
+			named = append(named, k.byName[name]...)
+		case plain > 0:
+			named = append(named, *k.byFact[fact{'^', "", name[:plain]}]...)
+		default:
+			narrowed = false
 		}
 	}
-	found = slices.DeleteFunc(found, func(e *entry) bool { return e.deleted || !p.matches(e.node) })
+	if narrowed {
+		shortest = named
+	}
+	for _, list := range p.facts {
+		if len(*list) < len(shortest) {
+			shortest = *list
+		}
+	}
+	found := slices.Clone(shortest)
 	slices.SortFunc(found, (*entry).compare)
 	return slices.Compact(found)
 }
 
 // find returns the first entry that a path's @TYPE[name] means, or nil.
 func (r *run) find(s *selector) (best *entry) {
-	k := r.kinds[s.kind]
-	if k == nil {
-		return nil
-	}
+	k := r.kind(s.kind)
 	among := k.entries
-	if s.named && !wild(s.name) {
+	if s.named && s.name != "" && !wild(s.name) {
 		among = k.byName[s.name]
 	}
 	for _, e := range among {

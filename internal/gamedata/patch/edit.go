@@ -39,7 +39,12 @@ func (r *run) edit(f *frame, b *body) *cfg.Node {
 	if f.depth > maxDepth {
 		panic(runaway{r.patch.Node.Pos, "its nodes nest too deep"})
 	}
-	f.node = shallow(f.node)
+	if n := r.spare; n != nil && f.parent == nil {
+		*n = cfg.Node{Name: f.node.Name, Pos: f.node.Pos, Values: append(n.Values[:0], f.node.Values...), Nodes: append(n.Nodes[:0], f.node.Nodes...)}
+		f.node, r.spare = n, nil
+	} else {
+		f.node = shallow(f.node)
+	}
 	r.spend(r.patch.Node.Pos, len(f.node.Values)+len(f.node.Nodes), 0)
 	for i := range b.values {
 		r.editValue(f, &b.values[i])

@@ -81,6 +81,7 @@ type patch struct {
 	pass   pass
 	broken bool
 	body   *body
+	facts  []*[]*entry // lists of the index that hold all its matches
 }
 
 func (p *patch) matches(n *cfg.Node) bool {

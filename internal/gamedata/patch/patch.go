@@ -72,6 +72,7 @@ type run struct {
 	reported map[Problem]bool
 	kinds    map[string]*kind
 	entries  []*entry
+	spare    *cfg.Node // a top node that nothing holds now, whose room the next edit takes
 	regexes  map[string]*regexp2.Regexp
 
 	// Of the patch that is being applied.
@@ -118,7 +119,8 @@ func Apply(nodes []*cfg.Node, o Options) *Result {
 		if !Is(n) {
 			continue
 		}
-		if headers[i] = r.header(n); headers[i].pass.step == during {
+		headers[i] = r.header(n)
+		if r.ask(headers[i]); headers[i].pass.step == during {
 			r.mods[headers[i].pass.mod] = true // even if the patch itself is dropped
 		}
 	}
@@ -202,8 +204,8 @@ func (r *run) apply(p *patch) {
 		}
 	}()
 	r.patch = p
-	for _, e := range r.matches(p) {
-		if !p.matches(e.node) { // an earlier match may have changed it
+	for _, e := range r.candidates(p) {
+		if e.deleted || !p.matches(e.node) {
 			continue
 		}
 		p.Matched++
@@ -222,13 +224,18 @@ func (r *run) apply(p *patch) {
 				n = r.edit(&frame{node: n}, p.body)
 			}
 			e.history = r.history
-			r.replace(e, n)
+			was := e.node
+			e.node = n
+			if e.post(was); e.edited {
+				r.spare = was
+			}
+			e.edited = true
 		}
 	}
 }
 
 func (r *run) copy(p *patch, e *entry) {
-	r.note(nil, p.Node.Pos, "copy", "", e.name, "")
+	r.note(nil, p.Node.Pos, "copy", "", e.node.Get("name"), "")
 	n := r.edit(&frame{node: e.node}, p.body)
 	switch name, named := e.node.Lookup("name"); {
 	case named && n.Get("name") == name:

@@ -155,7 +155,7 @@ func TestLikeAgreesWithARegularExpression(t *testing.T) {
 }
 
 // install is a modded game: parts of 30 lines and 5 modules in mods of 50, and four patches a part.
-// Nine in ten name a part, and the rest search by a name's start, a module or a value. One in 2,000 changes all parts.
+// Nine in ten name a part, and the rest search by a name's start, a module or a value. Ten change every part.
 func install(parts int) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var b strings.Builder
@@ -173,7 +173,7 @@ func install(parts int) string {
 	for i := range 4 * parts {
 		part, pass := random.IntN(parts), fmt.Sprintf(":FOR[mod%d]", random.IntN(mods))
 		switch {
-		case i%2000 == 0:
+		case i%(parts*2/5) == 0:
 			fmt.Fprintf(&b, "@PART[*]:HAS[@MODULE[Common],~done[]]:FINAL { @mass *= 1.01 }\n")
 		case i%30 == 1:
 			fmt.Fprintf(&b, "@PART[m%04d_*]%s { %%cost = #$mass$ }\n", part/50, pass)
@@ -188,11 +188,11 @@ func install(parts int) string {
 	return b.String()
 }
 
-// The sieve must only save time.
-func TestSieveLosesNoMatch(t *testing.T) {
+// The index must only save time.
+func TestIndexLosesNoMatch(t *testing.T) {
 	text := install(300)
-	unsifted := strings.NewReplacer("@PART[m", "@PART[?", "@MODULE[Module", "@MODULE[?odule", "[maker", "[?aker").Replace(text)
-	if r := Apply(parse(t, text), Options{}); all(r) != all(Apply(parse(t, unsifted), Options{})) || len(r.Problems) > 0 || !strings.Contains(all(r), "Extra") {
+	unindexed := strings.NewReplacer("@PART[m", "@PART[?", "@MODULE[Module", "@MODULE[?odule", "[maker", "[?aker").Replace(text)
+	if r := Apply(parse(t, text), Options{}); all(r) != all(Apply(parse(t, unindexed), Options{})) || len(r.Problems) > 0 || !strings.Contains(all(r), "Extra") {
 		t.Errorf("the results differ, or there are problems: %v", r.Problems)
 	}
 }

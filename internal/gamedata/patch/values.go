@@ -203,7 +203,7 @@ func (r *run) assign(f *frame, op *valueOp) {
 		r.history = slices.Clip(e.history)
 		defer func() {
 			e.history, r.history = r.history, own
-			r.replace(e, e.node)
+			e.post(new(cfg.Node))
 		}()
 	}
 	r.note(at, op.pos, "set", v.Key, v.Text, text)
