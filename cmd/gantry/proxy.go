@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -91,7 +92,8 @@ func (f *proxyFlags) register(flags *pflag.FlagSet) {
 type runningProxy struct {
 	*proxy.Proxy
 	Accounts  *accounts.Store
-	Addresses []string // the first works on this machine
+	Addresses []string    // the first works on this machine
+	TLS       *tls.Config // a copy of the port's, for the page; nil if only this machine can connect
 
 	flags    *proxyFlags
 	listener *proxy.Listener
@@ -131,6 +133,9 @@ func (f *proxyFlags) open(db string) (_ *runningProxy, err error) {
 		return nil, fmt.Errorf("cannot listen on %q: %w; choose another with --listen HOST:PORT", addr, failed.Err)
 	case err != nil:
 		return nil, err
+	}
+	if !r.listener.Addr.IP.IsLoopback() {
+		r.TLS = r.listener.TLS.Clone()
 	}
 	if r.Addresses = r.listener.Addresses(); db != "" {
 		err = makeFirstAdmin(r.Accounts)

@@ -30,6 +30,7 @@ type ListenOptions struct {
 type Listener struct {
 	Addr        *net.TCPAddr
 	Fingerprint string
+	TLS         *tls.Config // not to be changed
 
 	socket  net.Listener
 	vouched string // the host name for which an authority vouches, if any
@@ -46,7 +47,7 @@ func (s *Proxy) Listen(o ListenOptions) (*Listener, error) {
 		return nil, err
 	}
 	l := &Listener{Addr: socket.Addr().(*net.TCPAddr), Fingerprint: stream.Fingerprint(certificate.Certificate[0]), socket: socket, vouched: vouchedName(certificate)}
-	by := entrance{tls: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, SessionTicketsDisabled: true}}
+	l.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, SessionTicketsDisabled: true}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
@@ -54,7 +55,7 @@ func (s *Proxy) Listen(o ListenOptions) (*Listener, error) {
 		return nil, closing
 	}
 	s.listeners = append(s.listeners, l)
-	s.running.Go(func() { s.listen(socket, by) })
+	s.running.Go(func() { s.listen(socket, entrance{tls: l.TLS}) })
 	return l, nil
 }
 

@@ -46,6 +46,7 @@ func init() { // a function, since some handlers read the table
 		wire.QueryRegions: {handle: (*Proxy).toNamedUniverse, cost: 16, needs: wire.MayEditRegions, spectator: true},
 		wire.CheckName:    {handle: (*Proxy).toNamedUniverse, cost: 4},
 		wire.QueryScores:  {handle: (*Proxy).toNamedUniverse, cost: 32, spectator: true},
+		wire.QueryMap:     {handle: (*Proxy).toNamedUniverse, cost: 32, needs: wire.MayEditUnits, spectator: true},
 		wire.ResetScores:  {handle: (*Proxy).toNamedUniverse, cost: 128, needs: wire.MayManage},
 		wire.StartViewing: {handle: (*Proxy).view, cost: 64, needs: wire.MayEditUnits, spectator: true},
 		wire.StopViewing:  {handle: (*Proxy).view, cost: 4, needs: wire.MayEditUnits, spectator: true},
