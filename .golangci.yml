@@ -19,6 +19,17 @@ linters:
           allow: [github.com/gantry-sim/gantry/internal/suggest]
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: cfg lies under everything else }
+        bot-and-plugin:
+          files: ["**/bot/*.go", "**/plugin/**", "!$test"]
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/internal/sim, desc: users' programs must not pull in the simulator }
+            - { pkg: github.com/gantry-sim/gantry/internal/host, desc: users' programs must not pull in the simulator }
+        arena-rules:
+          files: ["**/internal/arena/game/*.go", "!$test"]
+          deny:
+            - { pkg: os, desc: the rules do no I/O }
+            - { pkg: net, desc: the rules do no I/O }
+            - { pkg: time, desc: the rules have no clock }
         sim:
           files: ["**/internal/sim/**", "!$test"]
           list-mode: lax
@@ -62,8 +73,10 @@ linters:
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: a codec knows only bytes and structs }
         test-helpers:
-          files: ["!$test", "!**/hosttest/*.go"]
+          files: ["!$test", "!**/*test/*.go", "!**/internal/capture/*.go"]
           deny:
+            - { pkg: github.com/gantry-sim/gantry/internal/capture, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/serialport/serialtest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/host/hosttest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/outside, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/seeded, desc: it is for tests }

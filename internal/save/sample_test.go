@@ -28,3 +28,18 @@ func TestFrozenSamples(t *testing.T) {
 		}
 	}
 }
+
+// The sample is a locomotive and a van at 15 m/s, 2 s into a service application, before a switch that diverges.
+func TestFrozenTrain(t *testing.T) {
+	s, err := save.Read("testdata/train-v1.cfg")
+	check(t, err)
+	w, err := s.Restore()
+	check(t, err)
+	if lost := savetest.Lost(s.World, take(w).World); lost != "" || s.Edited {
+		t.Errorf("loading it loses %s; edited %v", lost, s.Edited)
+	}
+	fly(w, 60)
+	if van := w.Find("van").Car(); van.Speed != 0 || w.Railway().Tracks[van.Track].ID != "siding" || van.Front.Vehicle != "loco" {
+		t.Errorf("the van ended as %+v", van.State)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	_ "github.com/gantry-sim/gantry/internal/seeded"
 	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/rail"
 )
 
@@ -316,6 +318,27 @@ func TestStandingTrainsSleepAndCanBeLeapt(t *testing.T) {
 	r.near("flight.surfaceSpeed", 0, 1e-12)
 	if r.set("cab.trainBrake=0.25"); r.Leap(500) != 0 {
 		t.Error("it leapt over a command")
+	}
+}
+
+func TestVehicleThatLosesABogieLeavesItsTrain(t *testing.T) {
+	r := hauling(t, 3, "speed = 10")
+	part := func(vessel, id string) *part.Part {
+		return r.Find(vessel).Parts[slices.IndexFunc(r.Find(vessel).Parts, func(p *part.Part) bool { return strings.HasSuffix(p.ID, id) })]
+	}
+	part("loco", "rearPantograph").Destroy()
+	part("w2", "frontBogie").Destroy()
+	part("w2", "rearBogie").Destroy()
+	r.run(1)
+	if r.car("w2") != nil || len(r.car("loco").Bows) != 1 || r.num("train.vehicles") != 2 {
+		t.Fatalf("log: %v", r.Log(0))
+	}
+	restored := r.reloaded()
+	r.run(60)
+	restored.run(60)
+	sameText(t, "a restored world", restored.text(), r.text())
+	if r.car("loco").Speed != 0 || r.car("w3").Speed != 0 {
+		t.Error("the halves did not stop")
 	}
 }
 
