@@ -142,7 +142,7 @@ func (w *World) Trains() (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	trains, err := Restore(n, w.Library.Types)
+	trains, err := RestoreWith(n, w.Library)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ func (w *World) Snapshot() (*cfg.Node, error) {
 	}
 	n.Nodes = append(n.Nodes, w.System.Config)
 	err := errors.Join(cfg.Marshal(n, &w.clock), cfg.Marshal(n.AddNode("WIND"), w.wind), w.Library.Save(n))
+	w.rack.Save(n, w.Library)
 	w.railway.save(n)
 	defs := map[string]*part.Def{}
 	for _, p := range w.parts {
@@ -60,6 +61,11 @@ func (v *Vessel) save(n *cfg.Node) error {
 
 // Restore makes a world that goes on bit for bit as the one that gave the snapshot would have.
 func Restore(n *cfg.Node, types part.Types) (*World, error) {
+	return RestoreWith(n, part.NewLibrary(types))
+}
+
+// RestoreWith is Restore with a library's types of module, and its way to open plug-ins.
+func RestoreWith(n *cfg.Node, like *part.Library) (*World, error) {
 	if n.Child("SYSTEM") == nil {
 		return nil, cfg.Errorf(n.Pos, "there is no SYSTEM")
 	}
@@ -67,11 +73,15 @@ func Restore(n *cfg.Node, types part.Types) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := NewWorld(system, part.NewLibrary(types), DefaultRate)
+	w := NewWorld(system, part.NewLibrary(like.Types), DefaultRate)
+	w.Library.Open = like.Open
 	if err := errors.Join(cfg.Unmarshal(n, &w.clock), unmarshalChild(n, "LOG", &w.journal), unmarshalChild(n, "WIND", w.wind)); err != nil {
 		return nil, err
 	}
 	w.wind.Update()
+	if err := w.rack.Open(n, w.Library); err != nil {
+		return nil, err
+	}
 	for _, c := range n.Nodes {
 		if err := w.Library.Load(c); err != nil {
 			return nil, err
@@ -132,7 +142,7 @@ func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error
 	}
 	v.Sense()
 	if v.Assembly = part.Wreckage(n.Get("name")); n.Child("ASSEMBLY") != nil {
-		if v.Assembly, err = part.Restore(n.Child("ASSEMBLY"), defs, v.startState()); err != nil {
+		if v.Assembly, err = part.RestoreIn(w.rack, n.Child("ASSEMBLY"), defs, v.startState()); err != nil {
 			return err
 		}
 	}

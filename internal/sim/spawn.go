@@ -118,7 +118,7 @@ func (w *World) build(v *Vessel, craft *part.Blueprint, s *Start) (err error) {
 			return err
 		}
 	}
-	if v.Assembly, err = part.Build(craft, v.startState()); err != nil {
+	if v.Assembly, err = part.BuildIn(w.rack, craft, v.startState()); err != nil {
 		return err
 	}
 	v.Name = cmp.Or(s.Name, v.Name)

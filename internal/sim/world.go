@@ -53,7 +53,10 @@ type World struct {
 	blasts  blasts
 	wind    *body.Wind // shared with the vessels
 	railway *railway   // nil unless it has one
-	berths  []berth    // scratch
+	rack    *part.Rack
+	berths  []berth // scratch
+
+	unplugged []*Vessel // scratch
 }
 
 // Witness hears of everything that changes a world, other than plain ticks. A snapshot and these
@@ -77,7 +80,7 @@ type clock struct {
 // NewWorld returns a world with no vessels, at time 0.
 func NewWorld(system *body.System, lib *part.Library, rate float64) *World {
 	w := &World{
-		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1, wind: new(body.Wind),
+		System: system, Library: lib, Arbiter: FreeForAll{}, Workers: 1, wind: new(body.Wind), rack: new(part.Rack),
 		clock: clock{Rate: rate, Warp: 1}, byID: map[string]*Vessel{}, parts: map[string]*part.Part{},
 	}
 	w.wind.Update()
@@ -161,8 +164,12 @@ func (w *World) fly(t, dt float64) {
 		}
 		return
 	}
+	rest := w.Vessels
+	if w.Plugged() {
+		rest = w.flyPlugged(t, dt)
+	}
 	var group sync.WaitGroup
-	for share := range slices.Chunk(w.Vessels, (len(w.Vessels)+workers-1)/workers) {
+	for share := range slices.Chunk(rest, max(1, (len(rest)+workers-1)/workers)) {
 		group.Go(func() {
 			for _, v := range share {
 				v.step(t, dt)
@@ -215,6 +222,9 @@ func (w *World) enter(v *Vessel) {
 	w.Vessels, w.byID[v.ID] = append(w.Vessels, v), v
 	for _, p := range v.Parts {
 		w.parts[p.ID] = p
+	}
+	if v.Plugged {
+		v.Rehouse(w.rack, v.startState())
 	}
 	if w.active == nil {
 		w.active = v

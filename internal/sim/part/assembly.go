@@ -29,8 +29,11 @@ type Assembly struct {
 }
 
 // Build makes an assembly from a blueprint and starts its modules.
-func Build(b *Blueprint, state StartState) (*Assembly, error) {
-	a, err := assemble(b)
+func Build(b *Blueprint, state StartState) (*Assembly, error) { return BuildIn(new(Rack), b, state) }
+
+// BuildIn is Build with the rack that its plug-in modules run in.
+func BuildIn(rack *Rack, b *Blueprint, state StartState) (*Assembly, error) {
+	a, err := assemble(b, rack)
 	if err != nil {
 		return nil, err
 	}
@@ -50,14 +53,14 @@ func Build(b *Blueprint, state StartState) (*Assembly, error) {
 }
 
 // assemble makes and joins the parts, and proves that they form one tree.
-func assemble(b *Blueprint) (*Assembly, error) {
+func assemble(b *Blueprint, rack *Rack) (*Assembly, error) {
 	if len(b.Parts) == 0 || len(b.Parts) > MaxParts {
 		return nil, cfg.Errorf(b.Source, "a craft needs from 1 to %d parts; this has %d", MaxParts, len(b.Parts))
 	}
 	a := &Assembly{Name: b.Name}
 	byID := make(map[string]*Part, len(b.Parts))
 	for i := range b.Parts {
-		p, err := newPart(&b.Parts[i])
+		p, err := newPart(&b.Parts[i], rack)
 		if err != nil {
 			return nil, err
 		}
@@ -229,7 +232,14 @@ func (p *Part) close() {
 	for _, h := range roles[destroyer](p) {
 		h.OnDestroy()
 	}
+	p.unplug()
 	p.Assembly = nil
+}
+
+func (p *Part) unplug() {
+	for _, f := range foreigners(p) {
+		f.Leave()
+	}
 }
 
 // HasCommander reports whether the assembly has a command module, working or not.

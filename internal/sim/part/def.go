@@ -79,11 +79,12 @@ func LoadDef(n *cfg.Node, lib *Library) (*Def, error) {
 	if max(len(d.Modules), len(d.Nodes), len(d.Transforms)) > MaxEntries {
 		return nil, cfg.Errorf(n.Pos, "a part may have %d modules, %[1]d attach nodes and %[1]d transforms", MaxEntries)
 	}
-	trial, err := newPart(&Placement{Def: d})
+	trial, err := newPart(&Placement{Def: d}, new(Rack))
 	if err != nil {
 		return nil, err
 	}
 	d.Stages = trial.StagingEvent() != nil
+	trial.unplug()
 	return d, nil
 }
 

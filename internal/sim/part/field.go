@@ -26,6 +26,7 @@ type Field struct {
 
 	key   string
 	index []int
+	data  bool    // it is in a Foreign module's Data
 	scale float64 // the signal's units per held unit
 }
 
@@ -44,18 +45,37 @@ type FieldAttributes struct {
 var declaredFields sync.Map
 
 func fieldsOf(m Module) []Field {
-	t := reflect.TypeOf(m).Elem()
-	if fields, ok := declaredFields.Load(t); ok {
+	types := [2]reflect.Type{reflect.TypeOf(m).Elem()}
+	if f, ok := m.(Foreign); ok {
+		types[1] = reflect.TypeOf(f.Data()).Elem()
+	}
+	if fields, ok := declaredFields.Load(types); ok {
 		return fields.([]Field)
 	}
 	var fields []Field
-	for _, sf := range reflect.VisibleFields(t) {
-		if sf.IsExported() && (sf.Tag.Get("cfg") != "" || sf.Tag.Get("field") != "") {
-			fields = append(fields, declare(sf))
+	for i, t := range types {
+		if t == nil {
+			continue
+		}
+		for _, sf := range reflect.VisibleFields(t) {
+			if sf.IsExported() && (sf.Tag.Get("cfg") != "" || sf.Tag.Get("field") != "") {
+				f := declare(sf)
+				f.data = i == 1
+				fields = append(fields, f)
+			}
 		}
 	}
-	declaredFields.Store(t, fields)
+	declaredFields.Store(types, fields)
 	return fields
+}
+
+// value is where a field is held.
+func (b *Base) value(f *Field) reflect.Value {
+	holder := any(b.self)
+	if f.data {
+		holder = b.self.(Foreign).Data()
+	}
+	return reflect.ValueOf(holder).Elem().FieldByIndex(f.index)
 }
 
 func declare(sf reflect.StructField) Field {
@@ -118,7 +138,7 @@ func (b *Base) Field(name string) *Field {
 
 // Read returns a field's value as a signal.
 func (b *Base) Read(f *Field) signal.Value {
-	switch v := reflect.ValueOf(b.self).Elem().FieldByIndex(f.index); v.Kind() {
+	switch v := b.value(f); v.Kind() {
 	case reflect.Float64:
 		return signal.Num(v.Float() * f.scale)
 	case reflect.Int:
@@ -134,7 +154,7 @@ func (b *Base) Read(f *Field) signal.Value {
 
 // Write sets a field to a value that its Info has accepted.
 func (b *Base) Write(f *Field, value signal.Value) {
-	switch v := reflect.ValueOf(b.self).Elem().FieldByIndex(f.index); v.Kind() {
+	switch v := b.value(f); v.Kind() {
 	case reflect.Float64:
 		v.SetFloat(value.Num / f.scale)
 	case reflect.Int:

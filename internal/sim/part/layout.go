@@ -17,6 +17,7 @@ type layout struct {
 	Propulsors []Propulsor
 	SASLevel   int     // −1 without SAS
 	Anchored   bool    // it holds a launch clamp
+	Plugged    bool    // it has a plug-in's module
 	Radius     float64 // of a ball round the origin that holds every part, in m
 
 	updaters   []updater
@@ -64,6 +65,7 @@ func (a *Assembly) arrange() {
 	for _, s := range roles[Stabilizer](a.Parts...) {
 		a.SASLevel = max(a.SASLevel, s.SASLevel())
 	}
+	a.listBatches()
 	a.listHooks()
 	a.sumMass()
 	a.sumHull()

@@ -18,6 +18,7 @@ type Library struct {
 	Resources map[string]*resource.Def
 	Types     Types
 	Aliases   map[string]string // a module that is not simulated, and the one that it acts as
+	Open      Opener            // starts the plug-ins that a snapshot carries; nil refuses them
 }
 
 // NewLibrary returns a library that has only the given module types.

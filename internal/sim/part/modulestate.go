@@ -12,7 +12,13 @@ import (
 // matching by name and then by order. A saved module that the part lacks is kept, inert.
 func (p *Part) loadModules() error {
 	for _, config := range p.Def.Modules {
-		if err := p.addModule(config.Get("name"), p.Def.Library.maker(config.Get("name"))).load(config); err != nil {
+		b := p.addModule(config.Get("name"), p.Def.Library.maker(config.Get("name")))
+		if f, ok := b.self.(Foreign); ok {
+			if err := f.Enter(p.rack); err != nil {
+				return cfg.Errorf(config.Pos, "%v", err)
+			}
+		}
+		if err := b.load(config); err != nil {
 			return err
 		}
 	}
@@ -71,6 +77,11 @@ func (b *Base) load(n *cfg.Node) error {
 	}
 	if err := cfg.Unmarshal(n, b.self); err != nil {
 		return err
+	}
+	if f, ok := b.self.(Foreign); ok {
+		if err := cfg.Unmarshal(n, f.Data()); err != nil {
+			return err
+		}
 	}
 	if h, ok := b.self.(loader); ok {
 		if err := h.OnLoad(n); err != nil {
@@ -154,6 +165,11 @@ func (b *Base) saveState(n *cfg.Node) error {
 	var all cfg.Node
 	if err := cfg.Marshal(&all, b.self); err != nil {
 		return err
+	}
+	if f, ok := b.self.(Foreign); ok {
+		if err := cfg.Marshal(&all, f.Data()); err != nil {
+			return err
+		}
 	}
 	declared := fieldsOf(b.self)
 	for i, f := range b.Fields() {

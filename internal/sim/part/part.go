@@ -64,13 +64,14 @@ type Part struct {
 	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
 	Leverage geom.Vec
 
+	rack   *Rack
 	index  int
 	leaves int // the stage in which it is dropped, or −1
 	taps   []*resource.Tap
 }
 
-func newPart(pl *Placement) (*Part, error) {
-	p := &Part{Placement: *pl, Shape: pl.Def.Shape(pl.AttachNodes())}
+func newPart(pl *Placement, rack *Rack) (*Part, error) {
+	p := &Part{Placement: *pl, rack: rack, Shape: pl.Def.Shape(pl.AttachNodes())}
 	p.Temperature, p.Skin = cmp.Or(p.Temperature, roomTemperature), cmp.Or(p.Skin, roomTemperature)
 	var err error
 	if p.Tanks, err = loadTanks(p.Def.Tanks, p.Saved, p.Def.Library); err != nil {

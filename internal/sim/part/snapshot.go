@@ -45,6 +45,11 @@ func (a *Assembly) Save(n *cfg.Node) error {
 
 // Restore rebuilds what Save wrote, from the definitions in defs.
 func Restore(n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, error) {
+	return RestoreIn(new(Rack), n, defs, state)
+}
+
+// RestoreIn is Restore with the rack that its plug-in modules run in.
+func RestoreIn(rack *Rack, n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, error) {
 	var h header
 	if err := cfg.Unmarshal(n, &h); err != nil {
 		return nil, err
@@ -60,7 +65,7 @@ func Restore(n *cfg.Node, defs map[string]*Def, state StartState) (*Assembly, er
 		}
 		b.Parts = append(b.Parts, pl)
 	}
-	a, err := assemble(b)
+	a, err := assemble(b, rack)
 	if err != nil {
 		return nil, err
 	}
