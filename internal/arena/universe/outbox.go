@@ -19,7 +19,7 @@ const (
 // with them, since its id may be another's afterwards.
 var tellsOfStore = [256]bool{
 	wire.ScoresUpdate: true, wire.QueryScores: true, wire.ResetScores: true, wire.PlayerRemoved: true,
-	wire.QueryUnit: true, wire.UpdateUnit: true, wire.DeleteUnit: true,
+	wire.QueryMap: true, wire.QueryUnit: true, wire.UpdateUnit: true, wire.DeleteUnit: true,
 	wire.QueryRegions: true, wire.UpdateRegion: true, wire.DeleteRegion: true,
 }
 

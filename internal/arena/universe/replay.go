@@ -131,7 +131,7 @@ func (p *projector) forward() (output []byte) {
 
 func (p *projector) take(request *wire.Packet) {
 	switch request.Command {
-	case wire.StartViewing, wire.StopViewing, wire.PlayerRemoved, wire.QueryScores, wire.QueryUnit, wire.QueryRegions, wire.CheckXML, wire.CheckName:
+	case wire.StartViewing, wire.StopViewing, wire.PlayerRemoved, wire.QueryScores, wire.QueryMap, wire.QueryUnit, wire.QueryRegions, wire.CheckXML, wire.CheckName:
 	default:
 		p.refuse(request, invalid("this is a replay, which can only be watched"))
 		return
