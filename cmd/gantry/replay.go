@@ -34,7 +34,9 @@ func replayCommand(in *inputs) *cobra.Command {
 		Long: `Play a recording again, flat out with fly's outputs, or live with --serve.
 
 The flight is flown again bit for bit, so any signal can be read. Where this build or machine would
-fly it otherwise, the signals that were stored with it play instead, with a notice.`,
+fly it otherwise, the signals that were stored with it play instead, with a notice.
+
+An arena's recording prints its score table, or with --serve plays on the arena's page.`,
 		Example: `  gantry replay flight.mcap --signals flight.altitude,flight.mach --plot flight.png
   gantry replay flight.mcap --for 60 --save minute.cfg
   gantry replay flight.mcap --serve`,
@@ -47,6 +49,9 @@ fly it otherwise, the signals that were stored with it play instead, with a noti
 				return fmt.Errorf("--%s needs --serve", name)
 			}
 			r.prepare(served)
+			if is, err := r.runMatch(c.Context(), flat, args[0]); is {
+				return err
+			}
 			if err := r.check(flat, args[0]); err != nil {
 				return err
 			}
