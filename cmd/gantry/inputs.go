@@ -20,6 +20,8 @@ import (
 const (
 	keyHTTP     = "http.listen"
 	keyGamedata = "gamedata"
+	keyMods     = "gamedata.mod"
+	keyPatches  = "gamedata.patches"
 	keyAlias    = "module.alias"
 	keyQuick    = "save.quick"
 )
@@ -27,6 +29,8 @@ const (
 var keys = slices.Concat([]settings.Key{
 	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or off"},
 	{Name: keyGamedata, List: true, Help: "a folder of part files"},
+	{Name: keyMods, List: true, Help: "a mod that patches should take to be installed"},
+	{Name: keyPatches, Default: "true", Help: "apply ModuleManager patches"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
 }, gauge.Keys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
@@ -37,6 +41,7 @@ const maxWarnings = 20
 // inputs are the flags that every command takes, and what they load.
 type inputs struct {
 	gamedata, sets []string
+	mods           []string
 	config         string
 
 	settings *settings.Settings
@@ -45,19 +50,19 @@ type inputs struct {
 
 func (in *inputs) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&in.gamedata, "gamedata", nil, "load the part files under `DIR`, on top of the built-in ones (may repeat)")
+	flags.StringArrayVar(&in.mods, "mod", nil, "have patches take the mod `NAME` to be installed (may repeat)")
 	flags.StringVar(&in.config, "config", "", "read settings from `FILE` (default gantry.ini, if there is one)")
 	flags.StringArrayVar(&in.sets, "set", nil, "change a setting: `KEY=VALUE` (may repeat)")
 }
 
-// load reads the settings and the catalogue.
-func (in *inputs) load() (err error) {
+// folders reads the settings, and returns the game data that they and the flags ask for.
+func (in *inputs) folders() (dirs []string, o gamedata.Options, err error) {
 	if in.settings, err = settings.Load(keys, in.config, in.sets); err != nil {
-		return err
+		return nil, o, err
 	}
 	for _, notice := range in.settings.Notices() {
 		tell("%s", notice)
 	}
-	var dirs []string
 	for _, e := range in.settings.Entries(keyGamedata) {
 		if dir := e.Value; e.Where != "--set" && !filepath.IsAbs(dir) {
 			dirs = append(dirs, filepath.Join(filepath.Dir(in.config), dir))
@@ -68,7 +73,26 @@ func (in *inputs) load() (err error) {
 	for _, dir := range in.gamedata {
 		dirs = append(dirs, strings.TrimSuffix(dir, `"`)) // Windows reads "C:\GameData\" as ending in a quote
 	}
-	if in.catalog, err = gamedata.Load(dirs...); err != nil {
+	mods := slices.Clone(in.mods)
+	for _, e := range in.settings.Entries(keyMods) {
+		mods = append(mods, e.Value)
+	}
+	o.Mods = strings.FieldsFunc(strings.Join(mods, ","), func(r rune) bool { return r == ',' })
+	err = in.settings.Read(keyPatches, func(value string) error {
+		on, err := settings.Flag(value)
+		o.NoPatches = !on
+		return err
+	})
+	return dirs, o, err
+}
+
+// load reads the settings and the catalogue.
+func (in *inputs) load() error {
+	dirs, options, err := in.folders()
+	if err != nil {
+		return err
+	}
+	if in.catalog, err = gamedata.LoadWith(dirs, options); err != nil {
 		return err
 	}
 	for _, e := range in.settings.Entries(keyAlias) {
@@ -95,9 +119,6 @@ func (in *inputs) report(crafts ...*part.Blueprint) {
 	}
 	if len(told) == maxWarnings && len(c.Warnings) > maxWarnings {
 		tell("warning: and up to %d more", len(c.Warnings)-maxWarnings)
-	}
-	if c.Patches > 0 {
-		tell("note: ModuleManager patches are not applied (%d found)", c.Patches)
 	}
 	names := gamedata.Unsimulated(crafts...)
 	if names != nil {

@@ -60,7 +60,7 @@ func partsCommand(in *inputs) *cobra.Command {
 			if err := in.load(); err != nil {
 				return err
 			}
-			in.report()
+			defer in.report() // compiling a part may add a warning
 			names, parts := args, []report.Part{}
 			if len(args) == 0 {
 				names = in.catalog.PartNames()

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/gamedata/patch"
 	"github.com/gantry-sim/gantry/internal/sim/module"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/suggest"
@@ -21,14 +22,13 @@ type Catalog struct {
 	Library *part.Library
 	// Warnings are faults that loading went on past.
 	Warnings []cfg.Warning
-	// Patches counts the ModuleManager patches that were seen, and not applied.
-	Patches int
 
 	parts map[string]*entry
 	named map[string]map[string]*cfg.Node // CRAFT, RAILWAY, SCENARIO and SYSTEM nodes, by kind and lower-case name
 	cubes map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
 	texts map[string]string               // English, by localisation tag
 	layer int
+	fresh map[[2]string]bool // the definitions of this layer, by kind and name
 
 	brought []*cfg.Node // the definitions in crafts' and scenarios' files
 }
@@ -39,30 +39,22 @@ type entry struct {
 	layer int
 	def   *part.Def
 	err   error
+
+	unpatched *cfg.Node // if patches changed it
+	removed   bool      // by a patch, so it is not listed
 }
 
-// Load reads the built-in content and then each folder. A later definition replaces an earlier
-// one of the same name; within one folder the first stands, as in the game.
-func Load(dirs ...string) (*Catalog, error) {
-	c := newCatalog()
-	files, err := builtinFiles()
+// Load reads the built-in content and then each folder, and applies their patches. A later definition
+// replaces an earlier one of the same name; within one folder the first stands, as in the game.
+func Load(dirs ...string) (*Catalog, error) { return LoadWith(dirs, Options{}) }
+
+// LoadWith is Load with options.
+func LoadWith(dirs []string, o Options) (*Catalog, error) {
+	in, err := ReadInstall(dirs, o)
 	if err != nil {
 		return nil, err
 	}
-	c.Add(files...)
-	for _, dir := range dirs {
-		if files, err = ReadDir(dir); err != nil {
-			return nil, err
-		}
-		if len(files) == 0 {
-			c.warn(cfg.Pos{File: dir}, "empty-folder", "there is no .cfg file in this folder")
-		}
-		// The game writes its drag cubes beside GameData, not in it.
-		if database := filepath.Join(dir, "..", "PartDatabase.cfg"); isFile(database) {
-			files = append(files, readFiles([]string{database})...)
-		}
-		c.Add(files...)
-	}
+	c := in.Catalog()
 	return c, nil
 }
 
@@ -78,33 +70,43 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// Add lays files over the catalogue, as one layer.
+// Add lays files over the catalogue, as one layer. It applies no patch.
 func (c *Catalog) Add(files ...File) {
-	c.layer++
-	resources := map[string]bool{}
+	c.layer, c.fresh = c.layer+1, map[[2]string]bool{}
 	for _, f := range files {
-		if f.Err != nil {
-			c.warn(cfg.Pos{}, "unreadable", "%v; the file is left out", f.Err)
-			continue
-		}
-		// Published part files are full of stray lines; in Gantry's own formats one is a slip.
-		own := slices.ContainsFunc(f.Root.Nodes, func(n *cfg.Node) bool { return c.named[strings.ToUpper(n.Name)] != nil })
-		for _, w := range f.Warnings {
-			if own || strings.HasSuffix(w.Rule, "-brace") {
-				c.Warnings = append(c.Warnings, w)
+		if c.noteFile(&f); f.Err == nil {
+			for _, n := range topNodes(f.Root) {
+				c.addNode(n)
 			}
-		}
-		for _, n := range topNodes(f.Root) {
-			if n.Name == "RESOURCE_DEFINITION" {
-				if resources[n.Get("name")] {
-					continue
-				}
-				resources[n.Get("name")] = true
-			}
-			c.addNode(n)
 		}
 	}
 }
+
+// noteFile passes on those of a file's faults that matter to someone who only uses it.
+func (c *Catalog) noteFile(f *File) {
+	if f.Err != nil {
+		c.warn(cfg.Pos{}, "unreadable", "%v; the file is left out", f.Err)
+		return
+	}
+	// Published part files are full of stray lines; in Gantry's own formats one is a slip.
+	own := slices.ContainsFunc(f.Root.Nodes, func(n *cfg.Node) bool { return c.named[strings.ToUpper(n.Name)] != nil })
+	for _, w := range f.Warnings {
+		if own || strings.HasSuffix(w.Rule, "-brace") {
+			c.Warnings = append(c.Warnings, w)
+		}
+	}
+}
+
+// isFirst reports whether this layer has no such definition yet.
+func (c *Catalog) isFirst(n *cfg.Node) bool {
+	key := [2]string{n.Name, n.Get("name")}
+	first := !c.fresh[key]
+	c.fresh[key] = true
+	return first
+}
+
+// IsDragCube reports whether a top node is an entry of the game's PartDatabase.cfg.
+func IsDragCube(n *cfg.Node) bool { return n.Name == "PART" && n.Has("url") && !n.Has("name") }
 
 // Merge lists the top nodes of files that were read, in order.
 func Merge(files []File) (nodes []*cfg.Node) {
@@ -131,21 +133,18 @@ func bare(root *cfg.Node) bool {
 
 func (c *Catalog) addNode(n *cfg.Node) {
 	switch kind := strings.ToUpper(n.Name); {
-	case n.Name == "PART" && n.Has("url") && !n.Has("name"):
+	case IsDragCube(n):
 		url := n.Get("url")
 		c.cubes[craftName(url[strings.LastIndex(url, "/")+1:])] = n.Child("DRAG_CUBE")
 	case n.Name == "PART":
 		c.addPart(n)
 	case n.Name == "Localization":
-		for _, language := range n.Children("en-us") {
-			for _, v := range language.Values {
-				c.texts[v.Key] = v.Text
-			}
-		}
+		addTexts(c.texts, n)
+	case n.Name == "RESOURCE_DEFINITION" && !c.isFirst(n):
 	case c.named[kind] != nil:
 		c.named[kind][strings.ToLower(foldedValue(n, "name"))] = n
-	case strings.ContainsAny(n.Name, ":[") || strings.IndexAny(n.Name, "@+$!-%&") == 0:
-		c.Patches++
+	case patch.Is(n):
+		c.warn(n.Pos, "unused-patch", "a patch has no effect in a craft or scenario; put it in a --gamedata folder")
 	default:
 		c.checkCase(n, "PART", "RESOURCE_DEFINITION", "MODULE_ALIAS")
 		c.define(n)
@@ -208,7 +207,9 @@ func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
 func (c *Catalog) PartNames() []string {
 	var names []string
 	for _, e := range c.parts {
-		names = append(names, partName(e.node))
+		if !e.removed {
+			names = append(names, partName(e.node))
+		}
 	}
 	slices.Sort(names)
 	return names
@@ -221,12 +222,7 @@ func (c *Catalog) Part(name string) (*part.Def, error) {
 		return nil, fmt.Errorf("no part %q%s; load the mod that has it with --gamedata", name, c.hintPart(name))
 	}
 	if e.def == nil && e.err == nil {
-		n := e.node.Clone()
-		c.localise(n)
-		if cube := c.cubes[craftName(name)]; cube != nil && n.Child("DRAG_CUBE") == nil {
-			n.Nodes = append(n.Nodes, cube)
-		}
-		e.def, e.err = part.LoadDef(n, c.Library)
+		e.def, e.err = c.compile(e)
 	}
 	return e.def, e.err
 }

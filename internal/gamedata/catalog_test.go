@@ -117,9 +117,6 @@ func TestLoadingGoesOnPastFaults(t *testing.T) {
 	} {
 		mentions(t, kit(t, text).Warnings, want...)
 	}
-	if c := kit(t, "@PART[core] { @mass = 5 } +PART[core]:NEEDS[X] { }"); c.Patches != 2 || must(c.Part("core")).Mass != 100 {
-		t.Errorf("%d patches counted; want 2, and neither applied", c.Patches)
-	}
 }
 
 func TestBrokenPartStopsOnlyItsCrafts(t *testing.T) {
@@ -143,16 +140,16 @@ func TestBrokenPartStopsOnlyItsCrafts(t *testing.T) {
 	}
 }
 
-func TestFolderIsReadInOrderOfPath(t *testing.T) {
+func TestFolderIsReadInTheGamesOrder(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"b/2.CFG", "a/1.cfg", "c.cfg", "a/notes.txt", "a/PluginData/x.cfg", ".git/x.cfg", "a/._1.cfg"} {
+	for _, name := range []string{"b/2.CFG", "_/4.cfg", "a/z/3.cfg", "a/1.cfg", "c.cfg", "a/notes.txt", "a/PluginData/x.cfg", ".git/x.cfg", "a/._1.cfg"} {
 		save(t, dir, name, "A { }")
 	}
 	var got []string
 	for _, f := range must(ReadDir(dir)) {
 		got = append(got, filepath.Base(f.Path))
 	}
-	if want := []string{"1.cfg", "2.CFG", "c.cfg"}; !slices.Equal(got, want) {
+	if want := []string{"c.cfg", "1.cfg", "3.cfg", "2.CFG", "4.cfg"}; !slices.Equal(got, want) {
 		t.Errorf("read %v; want %v", got, want)
 	}
 }

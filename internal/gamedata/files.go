@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,11 +29,22 @@ type File struct {
 	Root     *cfg.Node // nil if Err is set
 	Warnings []cfg.Warning
 	Err      error
+	Spare    bool // it lies outside the GameData of the folder that was named, so its patches do not run
+	Cached   bool // it is a ConfigCache, whose nodes have been patched
 }
 
-// ReadDir reads every .cfg file under a folder, in the order of their paths. Like the game, it
+// ReadDir reads every .cfg file under a folder, in the game's order. Like the game, it
 // follows links and passes over PluginData folders. A file that cannot be read has its Err set.
 func ReadDir(dir string) ([]File, error) {
+	w, err := list(dir)
+	if err != nil {
+		return nil, err
+	}
+	return readFiles(w.paths), nil
+}
+
+// list finds what is under a folder. A file stands for itself.
+func list(dir string) (*walker, error) {
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -40,20 +52,20 @@ func ReadDir(dir string) ([]File, error) {
 	case err != nil:
 		return nil, err
 	case !info.IsDir():
-		return readFiles([]string{dir}), nil
+		return &walker{paths: []string{dir}}, nil
 	}
-	w := walker{seen: map[string]bool{}}
-	if err := w.walk(dir, 0); err != nil {
-		return nil, err
-	}
-	return readFiles(w.paths), nil
+	w := &walker{seen: map[string]bool{}}
+	return w, w.walk(dir, 0)
 }
 
 type walker struct {
-	paths   []string
-	seen    map[string]bool // folders by their real path, so that a loop of links ends
-	entries int
-	bytes   int64
+	paths     []string // of config files
+	dirs      []string
+	libraries []string
+	cache     string
+	seen      map[string]bool // folders by their real path, so that a loop of links ends
+	entries   int
+	bytes     int64
 }
 
 func (w *walker) walk(dir string, depth int) error {
@@ -72,26 +84,50 @@ func (w *walker) walk(dir string, depth int) error {
 	if w.entries += len(entries); w.entries > maxEntries || depth > maxDepth {
 		return tooLarge(dir)
 	}
+	w.dirs = append(w.dirs, dir)
+	// The game takes a folder's files before its folders, and Windows lists names by their capitals.
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int {
+		return strings.Compare(strings.ToUpper(a.Name()), strings.ToUpper(b.Name()))
+	})
+	var inner []string
 	for _, e := range entries {
-		path, isConfig := filepath.Join(dir, e.Name()), strings.EqualFold(filepath.Ext(e.Name()), ".cfg")
-		if strings.HasPrefix(e.Name(), ".") || strings.EqualFold(e.Name(), "PluginData") || e.Type().IsRegular() && !isConfig {
+		if strings.HasPrefix(e.Name(), ".") || strings.EqualFold(e.Name(), "PluginData") {
 			continue
 		}
-		switch info, err := os.Stat(path); {
-		case err == nil && info.IsDir():
-			if err := w.walk(path, depth+1); err != nil {
-				return err
-			}
-		case isConfig:
-			if w.paths = append(w.paths, path); err == nil {
-				w.bytes += info.Size()
-			}
-			if w.bytes > maxBytes {
-				return tooLarge(dir)
-			}
+		if path := filepath.Join(dir, e.Name()); w.take(path, e) {
+			inner = append(inner, path)
+		}
+		if w.bytes > maxBytes {
+			return tooLarge(dir)
+		}
+	}
+	for _, path := range inner {
+		if err := w.walk(path, depth+1); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// take notes a file, or else reports that it is a folder.
+func (w *walker) take(path string, e fs.DirEntry) (isDir bool) {
+	kind := strings.ToLower(filepath.Ext(path))
+	if !e.Type().IsRegular() || kind == ".cfg" {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return true
+		} else if err == nil && kind == ".cfg" {
+			w.bytes += info.Size()
+		}
+	}
+	switch {
+	case kind == ".cfg":
+		w.paths = append(w.paths, path)
+	case kind == ".dll":
+		w.libraries = append(w.libraries, path)
+	case w.cache == "" && IsCacheName(path):
+		w.cache = path
+	}
+	return false
 }
 
 func tooLarge(dir string) error {

@@ -57,7 +57,7 @@ func (c *Catalog) detach() {
 	}
 	parts, named := make(map[string]*entry, len(c.parts)), maps.Clone(c.named)
 	for name, e := range c.parts {
-		parts[name] = &entry{node: e.node, layer: e.layer}
+		parts[name] = &entry{node: e.node, layer: e.layer, unpatched: e.unpatched, removed: e.removed}
 	}
 	for kind, nodes := range named {
 		named[kind] = maps.Clone(nodes)

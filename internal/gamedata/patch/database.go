@@ -9,12 +9,13 @@ import (
 
 // entry is a top node.
 type entry struct {
-	node    *cfg.Node
-	order   []int // its input's index; a copy has its source's and more, so it sorts next after that
-	kind    *kind
-	deleted bool
-	edited  bool // so its node is not the input's
-	history []Change
+	node     *cfg.Node
+	order    []int // its input's index; a copy has its source's and more, so it sorts next after that
+	kind     *kind
+	deleted  bool
+	shielded bool
+	edited   bool // so its node is not the input's
+	history  []Change
 }
 
 func (e *entry) compare(other *entry) int { return slices.Compare(e.order, other.order) }
@@ -26,6 +27,7 @@ type kind struct {
 	entries  []*entry
 	byName   map[string][]*entry
 	byFact   map[fact]*[]*entry
+	texts    map[string]string
 	prefixes []int // the lengths of the starts of names that are asked for
 }
 
@@ -37,7 +39,7 @@ type fact struct {
 
 func (r *run) kind(name string) *kind {
 	if r.kinds[name] == nil {
-		r.kinds[name] = &kind{byName: map[string][]*entry{}, byFact: map[fact]*[]*entry{}}
+		r.kinds[name] = &kind{byName: map[string][]*entry{}, byFact: map[fact]*[]*entry{}, texts: r.Texts}
 	}
 	return r.kinds[name]
 }
@@ -86,6 +88,9 @@ func (e *entry) post(was *cfg.Node) {
 	for i, v := range n.Values {
 		if i >= len(was.Values) || v != was.Values[i] {
 			note(fact{'#', v.Key, v.Text})
+			if text := english(k.texts, v.Text); text != v.Text {
+				note(fact{'#', v.Key, text})
+			}
 		}
 	}
 	for i, c := range n.Nodes {
@@ -95,7 +100,9 @@ func (e *entry) post(was *cfg.Node) {
 	}
 }
 
-func (r *run) insert(n *cfg.Node, origin int) { r.enter(&entry{node: n, order: []int{origin}}) }
+func (r *run) insert(n *cfg.Node, origin int) {
+	r.enter(&entry{node: n, order: []int{origin}, shielded: r.Shielded != nil && r.Shielded(origin)})
+}
 
 func (r *run) enter(e *entry) {
 	e.kind = r.kind(e.node.Name)

@@ -75,13 +75,14 @@ var passes = map[string]pass{
 // patch is a top node with a verb or tags.
 type patch struct {
 	Outcome
-	verb   verb
-	has    condition
-	needs  string
-	pass   pass
-	broken bool
-	body   *body
-	facts  []*[]*entry // lists of the index that hold all its matches
+	verb    verb
+	has     condition
+	needs   string
+	pass    pass
+	passMod string // as it is written
+	broken  bool
+	body    *body
+	facts   []*[]*entry // lists of the index that hold all its matches
 }
 
 func (p *patch) matches(n *cfg.Node) bool {
@@ -92,6 +93,10 @@ func (p *patch) matches(n *cfg.Node) bool {
 		}
 	}
 	return p.has.holds(n)
+}
+
+func (p *patch) namesInFull(n *cfg.Node) bool {
+	return n.Get("name") != "" && slices.Contains(p.Names, n.Get("name"))
 }
 
 // tag is one piece of a header: KEY[value]trailer.
@@ -206,7 +211,7 @@ func (r *run) header(n *cfg.Node) *patch {
 				warn(":%s takes no brackets", t.key)
 			}
 		default:
-			p.pass, p.pass.mod = when, strings.ToLower(t.value)
+			p.pass, p.pass.mod, p.passMod = when, strings.ToLower(t.value), t.value
 		}
 		seen[key] = seen[key] || i > 0
 	}

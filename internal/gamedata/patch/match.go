@@ -36,6 +36,16 @@ func like(text, pattern string) bool {
 	return true
 }
 
+// english returns a localisation tag's text, and any other value as it is.
+func english(texts map[string]string, value string) string {
+	if strings.HasPrefix(value, "#") {
+		if text, ok := texts[value]; ok {
+			return text
+		}
+	}
+	return value
+}
+
 // number reads a value as .NET does, which knows no hexadecimal or underscores.
 func number(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
@@ -124,6 +134,8 @@ type test struct {
 	selector
 	compare byte // '<' or '>', with bound
 	bound   float64
+	source  string
+	texts   map[string]string
 }
 
 func (r *run) condition(pos cfg.Pos, text string, depth int) (c condition) {
@@ -139,7 +151,7 @@ func (r *run) condition(pos cfg.Pos, text string, depth int) (c condition) {
 			continue
 		}
 		head, inner, _ := cutHas(piece)
-		t := test{selector: selector{has: r.condition(pos, inner, depth+1)}}
+		t := test{selector: selector{has: r.condition(pos, inner, depth+1)}, source: piece, texts: r.Texts}
 		if head != "" {
 			t.sign = head[0]
 			t.kind, t.name, t.named = strings.Cut(head[1:], "[")
@@ -197,7 +209,7 @@ func (t *test) hasValue(n *cfg.Node) bool {
 			continue
 		}
 		if t.compare == 0 {
-			if !t.named || like(v.Text, t.name) {
+			if !t.named || like(v.Text, t.name) || strings.HasPrefix(v.Text, "#") && like(english(t.texts, v.Text), t.name) {
 				return true
 			}
 		} else if f, ok := number(v.Text); ok && (t.compare == '<' && f < t.bound || t.compare == '>' && f > t.bound) {

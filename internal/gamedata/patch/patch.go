@@ -9,6 +9,7 @@ package patch
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,15 @@ type Options struct {
 	HasFolder func(path []string) bool
 	// Trace keeps each node's History.
 	Trace bool
+	// Watch, with Trace, lists the Misses of one node.
+	Watch Watch
+	// Texts is English by localisation tag. The game translates before it patches; here a tag stays
+	// until a patch looks inside it.
+	Texts map[string]string
+	// Shielded says of an input that only a patch that names it in full may match it. It may be nil.
+	Shielded func(input int) bool
+	// Skip gives the reason to leave out an input that is a patch, or "". It may be nil.
+	Skip func(input int) string
 }
 
 // Result is the top nodes after all patches.
@@ -31,6 +41,9 @@ type Result struct {
 	Nodes    []Node
 	Patches  []Outcome // in the order of the input
 	Problems []Problem
+	Removed  []Node
+	Misses   []Miss
+	Mods     []string // sorted, in lower case
 }
 
 // Node is a top node, and where it came from.
@@ -38,6 +51,7 @@ type Node struct {
 	*cfg.Node
 	Origin  int // the index of the input that it is, or is a copy of
 	History []Change
+	Patched bool
 }
 
 // Outcome is what became of one patch.
@@ -52,14 +66,15 @@ type Outcome struct {
 // Problem is a fault in a patch. With an error, ModuleManager logs it and leaves the patch or the line out.
 type Problem struct {
 	cfg.Warning
-	Error bool
+	Error   bool
+	Dormant bool // it is inside a patch that does not run
 }
 
 // Change is one thing that a patch did to a node.
 type Change struct {
 	Pos      cfg.Pos
 	Patch    string // its header
-	Verb     string // set, add, remove, rename or copy
+	Verb     string // set, add, remove, rename, copy or error (whose message is in New)
 	Path     string // from the top node, such as MODULE[ModuleEngines]/maxThrust
 	Old, New string
 }
@@ -75,6 +90,8 @@ type run struct {
 	spare    *cfg.Node // a top node that nothing holds now, whose room the next edit takes
 	regexes  map[string]*regexp2.Regexp
 
+	dormant bool // the patch that is being read will not run
+
 	// Of the patch that is being applied.
 	patch   *patch
 	history []Change
@@ -86,7 +103,10 @@ type run struct {
 const maxProblems = 10000
 
 func (r *run) report(isError bool, pos cfg.Pos, rule, format string, args ...any) {
-	key := Problem{cfg.Warning{Pos: pos, Rule: rule, Msg: format}, isError}
+	key := Problem{cfg.Warning{Pos: pos, Rule: rule, Msg: format}, isError, r.dormant}
+	if isError && r.Trace && r.patch != nil {
+		r.note(nil, pos, "error", "", "", fmt.Sprintf(format, args...))
+	}
 	if !r.reported[key] && len(r.result.Problems) < maxProblems {
 		r.reported[key], key.Msg = true, fmt.Sprintf(format, args...)
 		r.result.Problems = append(r.result.Problems, key)
@@ -119,13 +139,20 @@ func Apply(nodes []*cfg.Node, o Options) *Result {
 		if !Is(n) {
 			continue
 		}
+		why := ""
+		if o.Skip != nil {
+			why = o.Skip(i)
+		}
+		r.dormant = why != ""
 		headers[i] = r.header(n)
-		if r.ask(headers[i]); headers[i].pass.step == during {
+		headers[i].Skipped = why
+		if r.ask(headers[i]); headers[i].pass.step == during && why == "" {
 			r.mods[headers[i].pass.mod] = true // even if the patch itself is dropped
 		}
 	}
 	var patches []*patch
 	for i, n := range nodes {
+		r.dormant = false
 		switch p := headers[i]; {
 		case p == nil:
 			r.insert(r.settleNeeds(n), i)
@@ -135,11 +162,16 @@ func Apply(nodes []*cfg.Node, o Options) *Result {
 				r.insert(r.settleNeeds(&plain), i)
 			}
 		default:
-			p.Skipped, p.body, patches = r.skips(p), r.compile(n, true), append(patches, p)
+			p.Skipped = cmp.Or(p.Skipped, r.skips(p))
+			r.dormant = p.Skipped != ""
+			p.body, patches = r.compile(n, true), append(patches, p)
 		}
 	}
+	r.dormant = false
 	for _, p := range slices.SortedStableFunc(slices.Values(patches), func(a, b *patch) int { return a.pass.compare(b.pass) }) {
-		if p.Skipped == "" {
+		if o.Watch.Name != "" {
+			r.watch(p)
+		} else if p.Skipped == "" {
 			r.apply(p)
 		}
 	}
@@ -148,10 +180,13 @@ func Apply(nodes []*cfg.Node, o Options) *Result {
 	}
 	slices.SortFunc(r.entries, (*entry).compare)
 	for _, e := range r.entries {
-		if !e.deleted {
-			r.result.Nodes = append(r.result.Nodes, Node{e.node, e.order[0], e.history})
+		if n := (Node{e.node, e.order[0], e.history, e.node != nodes[e.order[0]]}); e.deleted {
+			r.result.Removed = append(r.result.Removed, n)
+		} else {
+			r.result.Nodes = append(r.result.Nodes, n)
 		}
 	}
+	r.result.Mods = slices.Sorted(maps.Keys(r.mods))
 	slices.SortStableFunc(r.result.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line) })
 	return &r.result
 }
@@ -164,7 +199,7 @@ func (r *run) skips(p *patch) string {
 	case p.needs != "" && !r.satisfied(p.needs):
 		return "it needs " + p.needs
 	case p.pass.stage == byMod && !r.mods[p.pass.mod]:
-		return "its pass is that of a mod that is not there"
+		return "its pass is that of " + p.passMod + ", which is not installed"
 	}
 	return ""
 }
@@ -205,14 +240,15 @@ func (r *run) apply(p *patch) {
 	}()
 	r.patch = p
 	for _, e := range r.candidates(p) {
-		if e.deleted || !p.matches(e.node) {
+		if e.deleted || !p.matches(e.node) || e.shielded && !p.namesInFull(e.node) {
 			continue
 		}
 		p.Matched++
 		r.work, r.history = 0, slices.Clip(e.history)
 		switch p.verb {
 		case remove:
-			e.deleted = true // it stays in the lists, which pass over it
+			r.note(nil, p.Node.Pos, "remove", "", "", "")
+			e.history, e.deleted = r.history, true // it stays in the lists, which pass over it
 		case copyOf:
 			r.copy(p, e)
 		default:

@@ -131,7 +131,7 @@ func (r *run) expand(f *frame, op *valueOp) (string, bool) {
 			r.report(true, op.pos, RuleVariable, "there is no $%.80s$ in %.60s, so the line is left out", p.text, f.top())
 			return "", false
 		}
-		text := v.Text
+		text := english(r.Texts, v.Text)
 		if p.key.vector {
 			elements := strings.Split(text, p.key.separator)
 			if text = ""; max(0, p.key.element) < len(elements) {

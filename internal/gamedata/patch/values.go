@@ -82,7 +82,7 @@ func (r *run) change(f *frame, op *valueOp, i int) {
 		return
 	}
 	old := f.node.Values[i].Text
-	text, err := r.operateOn(op, old, operand)
+	text, err := r.operateOn(op, english(r.Texts, old), operand)
 	switch {
 	case errors.Is(err, errEndless) || len(text) > maxText:
 		panic(runaway{op.pos, "its regular expression does not end, or its value grows without end"})
