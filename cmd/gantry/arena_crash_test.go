@@ -32,16 +32,16 @@ var errLost = errors.New("something that was acknowledged is lost")
 type witness struct {
 	name    string
 	acked   uint32
-	verify  func(*pilot) error // after each outage
-	advance func(*pilot) error // has a higher number acknowledged
-	back    chan struct{}      // it has done both since an outage
-	cut     int                // sessions that ended with "the universe went away"
+	verify  func(*rawClient) error // after each outage
+	advance func(*rawClient) error // has a higher number acknowledged
+	back    chan struct{}          // it has done both since an outage
+	cut     int                    // sessions that ended with "the universe went away"
 }
 
 func scorer(name string) *witness {
 	w := &witness{name: name}
 	var told []uint32
-	w.verify = func(p *pilot) error {
+	w.verify = func(p *rawClient) error {
 		told, p.observe = nil, func(packet *wire.Packet) {
 			if r := wire.Read(packet.Payload); packet.Command == wire.ScoresUpdate && packet.Base == p.id {
 				told = append(told, r.Scores().Mission)
@@ -49,14 +49,14 @@ func scorer(name string) *witness {
 		}
 		return p.takeOff()
 	}
-	w.advance = func(p *pilot) error {
+	w.advance = func(p *rawClient) error {
 		for was := w.acked; w.acked == was; {
 			_, err := p.ask(wire.SetEngine, wire.AppendF32(nil, 0))
 			if err == nil {
 				_, err = p.until(func(packet *wire.Packet) bool { return packet.Command == wire.Heartbeat || !p.online })
 			}
 			for ; len(told) > 0; told = told[1:] {
-				if told[0] < w.acked && told[0] != 0 { // the proxy says 0 if the join's answer overtook the scores
+				if told[0] < w.acked {
 					return fmt.Errorf("%w: the score was %d, and is %d", errLost, w.acked, told[0])
 				}
 				w.acked = max(w.acked, told[0])
@@ -70,10 +70,10 @@ func scorer(name string) *witness {
 	return w
 }
 
-// editor writes the next number in some way, and reads back what is there.
-func editor(name string, write func(p *pilot, n uint32) error, read func(p *pilot, acked uint32) (uint32, error)) *witness {
+// mapEditor writes the next number in some way, and reads back what is there.
+func mapEditor(name string, write func(p *rawClient, n uint32) error, read func(p *rawClient, acked uint32) (uint32, error)) *witness {
 	w := &witness{name: name}
-	w.verify = func(p *pilot) error {
+	w.verify = func(p *rawClient) error {
 		if w.acked == 0 {
 			return nil
 		}
@@ -83,7 +83,7 @@ func editor(name string, write func(p *pilot, n uint32) error, read func(p *pilo
 		}
 		return err
 	}
-	w.advance = func(p *pilot) error {
+	w.advance = func(p *rawClient) error {
 		err := write(p, w.acked+1)
 		if err == nil {
 			w.acked++
@@ -99,12 +99,12 @@ func isCode(err error, code wire.Code) bool {
 	return errors.As(err, &e) && e.Code == code
 }
 
-func editors() []*witness {
-	put := func(p *pilot, name string, x uint32) error {
+func mapEditors() []*witness {
+	put := func(p *rawClient, name string, x uint32) error {
 		_, err := p.ask(wire.UpdateUnit, wireText(fmt.Sprintf(`<Moon Name="%s" PositionX="%d" PositionY="90000"/>`, name, x)))
 		return err
 	}
-	get := func(p *pilot, name string) (uint32, error) {
+	get := func(p *rawClient, name string) (uint32, error) {
 		payload, err := p.ask(wire.QueryUnit, wireText(name))
 		if isCode(err, wire.NoUnit) {
 			return 0, nil
@@ -120,16 +120,16 @@ func editors() []*witness {
 	}
 	link := func(n uint32) string { return fmt.Sprint("Link ", n+2) }
 	return []*witness{
-		editor("mover", func(p *pilot, n uint32) error { return put(p, "Rock", n) }, func(p *pilot, _ uint32) (uint32, error) { return get(p, "Rock") }),
-		editor("surveyor", func(p *pilot, n uint32) error {
+		mapEditor("mover", func(p *rawClient, n uint32) error { return put(p, "Rock", n) }, func(p *rawClient, _ uint32) (uint32, error) { return get(p, "Rock") }),
+		mapEditor("surveyor", func(p *rawClient, n uint32) error {
 			_, err := p.ask(wire.UpdateRegion, (&wire.Region{Right: float32(n), Bottom: 1}).Append(nil))
 			return err
-		}, func(p *pilot, _ uint32) (uint32, error) {
+		}, func(p *rawClient, _ uint32) (uint32, error) {
 			payload, err := p.ask(wire.QueryRegions, nil)
 			r := wire.Read(payload)
 			return uint32(r.Region().Right), err
 		}),
-		editor("chain", func(p *pilot, n uint32) error { // which grows at one end, and is deleted at the other
+		mapEditor("chain", func(p *rawClient, n uint32) error { // which grows at one end, and is deleted at the other
 			err := put(p, link(n), n)
 			if err == nil {
 				if _, err = p.ask(wire.DeleteUnit, wireText(link(n-2))); isCode(err, wire.NoUnit) {
@@ -137,7 +137,7 @@ func editors() []*witness {
 				}
 			}
 			return err
-		}, func(p *pilot, acked uint32) (uint32, error) {
+		}, func(p *rawClient, acked uint32) (uint32, error) {
 			if deleted, err := get(p, link(acked-2)); err != nil || deleted != 0 {
 				return deleted, err
 			}
@@ -169,7 +169,7 @@ func (w *witness) run(ctx context.Context, address string) error {
 	return nil
 }
 
-func (w *witness) visit(p *pilot) error {
+func (w *witness) visit(p *rawClient) error {
 	err := p.awaitOnline()
 	if err == nil {
 		err = w.verify(p)
@@ -211,7 +211,7 @@ func TestKillingEitherHalfLosesNothing(t *testing.T) {
 	const kills = 50 // of each
 	dir, address := t.TempDir(), lastingAddress(t)
 	check(t, os.WriteFile(filepath.Join(dir, "mill.xml"), []byte(scoringMap), 0o600))
-	witnesses := editors()
+	witnesses := mapEditors()
 	for _, w := range witnesses {
 		addAccounts(t, dir, wire.AdminRole, w.name)
 	}

@@ -98,25 +98,25 @@ func addAccounts(tb testing.TB, dir string, role wire.Role, names ...string) {
 	}
 }
 
-// pilot is a client that knows only packets. Any wait for a packet ends after hangTime.
-type pilot struct {
+// rawClient is a client that knows only packets. Any wait for a packet ends after hangTime.
+type rawClient struct {
 	*stream.Conn
 	id      uint16
 	online  bool // universe 1
 	observe func(*wire.Packet)
 }
 
-func logIn(ctx context.Context, address, name string) (*pilot, error) {
+func logIn(ctx context.Context, address, name string) (*rawClient, error) {
 	conn, err := stream.Dial(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	p := &pilot{Conn: stream.New(conn)}
+	p := &rawClient{Conn: stream.New(conn)}
 	p.id, err = p.Login(ctx, wire.Credentials{Name: name, Password: testPassword}, p.follow)
 	return p, err
 }
 
-func (p *pilot) follow(packet *wire.Packet) {
+func (p *rawClient) follow(packet *wire.Packet) {
 	if r := wire.Read(packet.Payload); packet.Command == wire.UniverseInfo && packet.Base == 1 {
 		p.online = r.Universe().Status == wire.Online
 	}
@@ -126,7 +126,7 @@ func (p *pilot) follow(packet *wire.Packet) {
 }
 
 // until reads up to a packet that it likes, which lasts until the next read.
-func (p *pilot) until(likes func(*wire.Packet) bool) (*wire.Packet, error) {
+func (p *rawClient) until(likes func(*wire.Packet) bool) (*wire.Packet, error) {
 	if err := p.SetReadDeadline(time.Now().Add(hangTime)); err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func (p *pilot) until(likes func(*wire.Packet) bool) (*wire.Packet, error) {
 	}
 }
 
-func (p *pilot) awaitOnline() (err error) {
+func (p *rawClient) awaitOnline() (err error) {
 	if !p.online {
 		_, err = p.until(func(*wire.Packet) bool { return p.online })
 	}
@@ -148,7 +148,7 @@ func (p *pilot) awaitOnline() (err error) {
 }
 
 // ask makes a request of universe 1. An exception is its error.
-func (p *pilot) ask(command wire.Command, payload []byte) ([]byte, error) {
+func (p *rawClient) ask(command wire.Command, payload []byte) ([]byte, error) {
 	if err := p.Send(wire.Packet{Command: command, HasSession: true, Base: 1, Payload: payload}); err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (p *pilot) ask(command wire.Command, payload []byte) ([]byte, error) {
 func wireText(text string) []byte { return wire.AppendString(nil, text) }
 
 // takeOff joins, and launches a ship.
-func (p *pilot) takeOff() error {
+func (p *rawClient) takeOff() error {
 	_, err := p.ask(wire.Join, nil)
 	if err == nil {
 		_, err = p.ask(wire.RegisterShip, wireText("ship"))

@@ -15,10 +15,10 @@ const (
 	maxHeld = 8 << 20
 )
 
-// tellsOfStore marks the packets that tell of a change, or could show one. A player's removal goes
-// with them, since its id may be another's afterwards.
+// tellsOfStore marks the packets that tell of a change, or could show one. A player's joining and
+// its removal go with them, so that its scores never arrive outside its visit.
 var tellsOfStore = [256]bool{
-	wire.ScoresUpdate: true, wire.QueryScores: true, wire.ResetScores: true, wire.PlayerRemoved: true,
+	wire.ScoresUpdate: true, wire.QueryScores: true, wire.ResetScores: true, wire.NewPlayer: true, wire.PlayerRemoved: true,
 	wire.QueryMap: true, wire.QueryUnit: true, wire.UpdateUnit: true, wire.DeleteUnit: true,
 	wire.QueryRegions: true, wire.UpdateRegion: true, wire.DeleteRegion: true,
 }
