@@ -177,3 +177,7 @@ func (p *rawClient) takeOff() error {
 }
 
 func proxyArguments(address string) []string { return []string{"proxy", "--listen", address} }
+
+func arenaArguments(more ...string) []string {
+	return append([]string{"arena", "--listen", "127.0.0.1:0"}, more...)
+}
