@@ -70,12 +70,12 @@ func (s *Proxy) dropUniverse(u *universe, why *wire.Refusal) {
 	s.end(&u.peer, why)
 	delete(s.links, u.slot)
 	if why != closing {
-		cause := "its connection ended"
+		cause, level := "its connection ended", slog.LevelInfo
 		if why != nil {
-			cause = why.Error()
+			cause, level = why.Error(), slog.LevelWarn
 		}
 		s.Fault("universe", u.label+": "+cause)
-		s.note(slog.LevelWarn, "universe offline", "slot", u.slot, "why", cause)
+		s.note(level, "universe offline", "slot", u.slot, "why", cause)
 	}
 	if s.universes[u.slot] != u {
 		return
