@@ -5,13 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/arena/stream"
 	"github.com/gantry-sim/gantry/internal/arena/universe"
+	wire "github.com/gantry-sim/gantry/internal/wire/arena"
 )
+
+const secretAdvice = `set ` + secretVariable + ` to what "gantry proxy secret" prints on the proxy's machine`
+
+// withAdvice says what to do about a secret that was refused.
+func withAdvice(err error) error {
+	if refusal := new(wire.Refusal); errors.As(err, &refusal) && refusal.Reason == wire.WrongLogin {
+		return errors.New("the proxy refused the secret; " + secretAdvice)
+	}
+	return err
+}
 
 // uplink is how a universe in a process of its own reaches its proxy.
 type uplink struct {
@@ -25,12 +37,17 @@ func (u *uplink) register(flags *pflag.FlagSet, slot uint16) {
 }
 
 // options reads the secret from the environment, or else from a database that a proxy on this machine shares.
-func (u *uplink) options(db string) (universe.Options, error) {
+// With mayCreate, that proxy may be yet to start.
+func (u *uplink) options(db string, mayCreate bool) (universe.Options, error) {
 	if u.slot == 0 {
 		return universe.Options{}, errors.New("--slot counts from 1")
 	}
-	if _, err := stream.ParseAddress(u.proxy); err != nil {
+	at, err := stream.ParseAddress(u.proxy)
+	if err != nil {
 		return universe.Options{}, fmt.Errorf("--proxy: %w", err)
+	}
+	if _, err := os.Stat(db); err != nil && os.Getenv(secretVariable) == "" && (at.TLS || !mayCreate) {
+		return universe.Options{}, fmt.Errorf("%s is not here, so the proxy's secret is unknown; name the proxy's database with --db, or %s", db, secretAdvice)
 	}
 	secret, err := universeSecret(db)
 	return universe.Options{
@@ -56,7 +73,7 @@ GANTRY_SECRET to what "gantry proxy secret" prints there. It waits for a proxy t
 		Args: arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			h.prepare(c.Flags())
-			o, err := up.options(h.db)
+			o, err := up.options(h.db, true)
 			if err != nil {
 				return err
 			}
@@ -67,7 +84,7 @@ GANTRY_SECRET to what "gantry proxy secret" prints there. It waits for a proxy t
 			defer st.Close()
 			return h.host(c.Context(), setup, o, func(ctx context.Context, o universe.Options) error {
 				tell("Universe %s, kept in %s. Ctrl-C stops.", h.title(setup), h.db)
-				return (&universe.Live{Options: o, Store: st}).Run(ctx)
+				return withAdvice((&universe.Live{Options: o, Store: st}).Run(ctx))
 			})
 		},
 	}
@@ -93,12 +110,12 @@ Players join it by its name, with their usual accounts. It stores nothing.`,
 			if err != nil {
 				return err
 			}
-			o, err := up.options(m.db)
+			o, err := up.options(m.db, false)
 			if err != nil {
 				return err
 			}
 			return m.host(c.Context(), setup, o, func(ctx context.Context, o universe.Options) error {
-				return m.play(ctx, m.match(o))
+				return withAdvice(m.play(ctx, m.match(o)))
 			})
 		},
 	}

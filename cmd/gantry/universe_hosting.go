@@ -143,5 +143,9 @@ func (h *hosting) host(ctx context.Context, setup *recording.Setup, o universe.O
 	if o.Game, err = setup.Game(h.catalog); err == nil {
 		err = run(ctx, o)
 	}
-	return errors.Join(err, o.Recorder.Close())
+	closeErr := o.Recorder.Close()
+	if h.record != "" && err != nil && (o.Game == nil || o.Game.Tick() == setup.Tick) {
+		_ = os.Remove(h.record) // it holds nothing, and would stand in the way of the next try
+	}
+	return errors.Join(err, closeErr)
 }

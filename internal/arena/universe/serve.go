@@ -11,8 +11,12 @@ import (
 	wire "github.com/gantry-sim/gantry/internal/wire/arena"
 )
 
-// saveEvery is how many ticks pass before the tick alone is stored. It places the orbiting units after a crash.
-const saveEvery = 5 * wire.TickRate
+const (
+	// saveEvery is how many ticks pass before the tick alone is stored. It places the orbiting units after a crash.
+	saveEvery = 5 * wire.TickRate
+	slowRate  = 18 // ticks a second
+	warnEvery = time.Minute
+)
 
 // Live is a universe that runs by the clock, and outlasts its proxy and its process.
 type Live struct {
@@ -30,6 +34,8 @@ type server struct {
 	extras   []string
 	visitors map[uint16]visitor
 	guests   int // visitors that are company
+
+	lap, warned time.Time // lap is when the tick was last stored, in this run of the clock
 }
 
 // visitor is why the game knows a player.
@@ -77,10 +83,11 @@ func (s *server) run(ctx context.Context) error {
 func (s *server) play(ctx context.Context) error {
 	clock, running := time.NewTicker(tickTime), true
 	defer clock.Stop()
-	for {
+	for s.lap = (time.Time{}); ; {
 		if s.flush(); running == s.Game.Idle() {
 			if running = !running; running {
 				clock.Reset(tickTime)
+				s.lap = time.Time{}
 			} else {
 				clock.Stop()
 				s.rest()
@@ -90,10 +97,7 @@ func (s *server) play(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-clock.C:
-			if s.step(); s.Game.Tick()%saveEvery == 0 {
-				s.flush()
-				s.keeper.add(s.Game.Tick(), nil)
-			}
+			s.tick()
 		case batch, open := <-s.link.in:
 			if !open {
 				return s.link.err
@@ -101,6 +105,22 @@ func (s *server) play(ctx context.Context) error {
 			s.each(batch, s.take)
 		}
 	}
+}
+
+// tick steps. One that is missed is not made up, so a busy machine slows the game; the host is told.
+func (s *server) tick() {
+	if s.step(); s.Game.Tick()%saveEvery != 0 {
+		return
+	}
+	s.flush()
+	s.keeper.add(s.Game.Tick(), nil)
+	now := time.Now()
+	rate := saveEvery / now.Sub(s.lap).Seconds()
+	if !s.lap.IsZero() && rate < slowRate && now.Sub(s.warned) > warnEvery {
+		s.warned = now
+		s.notify("warning: the game is running at %.0f ticks a second, not %d; this machine or the proxy's is too busy", rate, wire.TickRate)
+	}
+	s.lap = now
 }
 
 // rest brings the store and the recording up to date, since no tick will.

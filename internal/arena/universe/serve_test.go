@@ -40,6 +40,20 @@ func TestTicksOnlyWhileSomeoneIsIn(t *testing.T) {
 	})
 }
 
+func TestASlowGameIsToldOf(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fakeProxy{t: t, react: func(wire.Packet) { time.Sleep(2 * tickTime) }}
+		stop := background(t, (&Live{Options: f.options(ember(1)), Store: new(slowStore)}).Run)
+		f.send(join(1, "ada", 0))
+		time.Sleep(time.Minute)
+		if synctest.Wait(); len(f.notes) != 1 || !strings.Contains(f.notes[0], "ticks a second, not 20") {
+			t.Errorf("the notes are %q", f.notes)
+		}
+		_ = stop()
+		time.Sleep(time.Second) // for the proxy's last read
+	})
+}
+
 func edit(n int) wire.Packet {
 	p := request(wire.UpdateUnit, 9, fmt.Sprintf(`<Moon Name="Moon %d" PositionX="9000"/>`, n))
 	p.Session = uint8(n)
