@@ -84,3 +84,9 @@ export async function channel(t, id, sets) {
   const screen = await launch(t, ["channel", "--id", String(id), "--http", "127.0.0.1:0", ...setting(sets)], "Picture");
   return { ...screen, until: (passes) => poll(() => screen.api("channel"), passes) };
 }
+
+/** Runs `gantry join` on loopback until the test ends. */
+export function joinWorld(t, address, scenario, sets) {
+  const args = ["join", address, scenario, "--http", "127.0.0.1:0", ...setting(["gauge.listen=off", ...sets])];
+  return launch(t, args, "Cockpit");
+}

@@ -17,6 +17,7 @@ type Frame struct {
 	Piloted bool           // an autopilot has it
 	Loads   uint64         // quickloads and reverts so far; 0 in a replay, where no link should answer one
 	Values  []signal.Value // in the order subscribed; None where there is no value
+	Pinned  []string       // every pinned signal, subscribed or not; it must not be changed
 }
 
 // Subscription holds the newest frame of the signals that a link asked for. A slow reader loses
@@ -75,6 +76,7 @@ func (s *Subscription) fill(w *sim.World) {
 	if tape := s.host.options.Tape; tape != nil && tape.Stored() {
 		s.showStored(tape)
 	}
+	s.showPinned(&s.host.pins)
 	s.mu.Unlock()
 	select {
 	case s.ready <- struct{}{}:

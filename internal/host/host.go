@@ -48,6 +48,7 @@ type Host struct {
 	loads uint64 // times that it has been replaced
 	subs  []*Subscription
 	links []*meter
+	pins  pinBoard
 
 	sharer Sharer
 

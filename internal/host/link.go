@@ -39,7 +39,11 @@ func (h *Host) meters() []*meter {
 	return slices.Clone(h.links)
 }
 
+// measure does the links' work by the wall's clock: it takes their rates, and moves the sweeps.
 func (h *Host) measure(ctx context.Context) {
+	var sweeper sync.WaitGroup
+	defer sweeper.Wait()
+	sweeper.Go(func() { h.sweep(ctx) })
 	second := time.NewTicker(time.Second)
 	defer second.Stop()
 	for {

@@ -29,6 +29,9 @@ func (view View) Tracks(b *body.Body) func() [][]geom.Vec {
 	}
 }
 
+// ErrNoRailway is Diagram's error in a world without one.
+var ErrNoRailway = errNoRailway
+
 // Diagram is a railway as a signaller sees it. Its points are metres east and north of the origin.
 type Diagram struct {
 	Name     string           `json:"name"`
@@ -71,7 +74,10 @@ type DiagramVehicle struct {
 // DiagramEnd is one end of a vehicle.
 type DiagramEnd struct {
 	At      Point      `json:"at"`
-	Vehicle string     `json:"vehicle,omitempty"` // that it is linked to
+	Vehicle string     `json:"vehicle,omitempty"` // that it is linked to, or that stands near
+	End     int        `json:"end"`               // of that vehicle
+	Gap     *float64   `json:"gap"`               // to that vehicle or to a buffer stop; nil if neither is near
+	Offered rail.Links `json:"offered"`           // the links that could be made
 	Links   rail.Links `json:"links"`
 	Force   float64    `json:"force"`
 	Venting bool       `json:"venting,omitempty"`
@@ -108,8 +114,16 @@ func (view View) Diagram(tracks bool) (*Diagram, error) {
 			Speed: c.Speed, Pipe: max(0, c.Air.Pipe), Cylinder: c.Air.Pressing(), HandBrake: c.HandBrake,
 		}
 		for end, way := range [2]float64{0.5, -0.5} {
-			e := c.End(end)
-			shown.Ends[end] = DiagramEnd{mapPoint(r.Spot(r.Moved(c.Place, way*c.Length()))), e.Vehicle, e.Links, e.Force, e.Venting}
+			e, at := c.End(end), mapPoint(r.Spot(r.Moved(c.Place, way*c.Length())))
+			to := DiagramEnd{At: at, Offered: r.Offered(c, end), Links: e.Links, Force: e.Force, Venting: e.Venting}
+			other, otherEnd, gap := r.Gap(c, end)
+			if other != nil {
+				to.Vehicle, to.End = other.ID, otherEnd
+			}
+			if !math.IsInf(gap, 0) && !math.IsNaN(gap) {
+				to.Gap = &gap
+			}
+			shown.Ends[end] = to
 		}
 		d.Vehicles = append(d.Vehicles, shown)
 	}

@@ -11,7 +11,7 @@ import { number } from "../lib/math.js";
 const SITUATIONS = { prelaunch: "Pre-launch", suborbital: "Sub-orbital" };
 
 export class Header {
-  static signals = ["vessel.situation", "sim.warp", "sim.paused"];
+  static signals = ["vessel.situation", "vessel.type", "sim.warp", "sim.paused"];
   #picker = typed("vessels", HTMLSelectElement);
   #listed = "";
 
@@ -38,7 +38,8 @@ export class Header {
     const situation = String(signals["vessel.situation"] ?? "destroyed");
     const warp = number(signals["sim.warp"]);
     setAttribute(byId("situation"), "data-situation", situation);
-    setText(byId("situation"), SITUATIONS[situation] ?? situation);
+    const railed = situation === "landed" && signals["vessel.type"] === "train";
+    setText(byId("situation"), railed ? "On rails" : (SITUATIONS[situation] ?? situation));
     setText(byId("clock"), clock(time));
     setText(byId("warp"), signals["sim.paused"] ? "PAUSED" : measure(warp, warp % 1 ? 1 : 0, "×"));
   }
@@ -49,6 +50,12 @@ export class Header {
     const listed = JSON.stringify(vessels.map(({ id, name, active }) => [id, name, active]));
     if (listed === this.#listed) return;
     this.#listed = listed;
-    this.#picker.replaceChildren(...vessels.map(({ id, name, active }) => new Option(name, id, active, active)));
+    const uses = new Map(); // a train's wagons share a name
+    for (const { name } of vessels) uses.set(name, (uses.get(name) ?? 0) + 1);
+    this.#picker.replaceChildren(
+      ...vessels.map(
+        ({ id, name, active }) => new Option(uses.get(name) > 1 ? `${name} (${id})` : name, id, active, active),
+      ),
+    );
   }
 }

@@ -1,5 +1,8 @@
 // Wires the cockpit together: the connection feeds the panels, and the inputs feed the connection.
 
+import { Desk } from "../cab/desk.js";
+import { DeskInput } from "../cab/input.js";
+import { Yard } from "../cab/yard.js";
 import { Actions } from "../input/actions.js";
 import { Axes, PERIOD, SPRUNG } from "../input/axes.js";
 import { Gamepads } from "../input/gamepad.js";
@@ -19,6 +22,7 @@ import { Holds } from "./holds.js";
 import { Levers } from "./levers.js";
 import { Log } from "./log.js";
 import { ORBIT_SIGNALS, showOrbit } from "./orbit.js";
+import { installPinned, showPinned } from "./pinned.js";
 import { installSaves } from "./saves.js";
 import { SixPack } from "./six-pack.js";
 import { Staging } from "./staging.js";
@@ -35,7 +39,7 @@ const seconds = () => performance.now() / 1000;
 let newest;
 const readings = () => newest?.signals ?? {};
 
-const panels = [Airframe, Gauges, Header, Holds, Levers, SixPack, Staging, Switches, View, Warnings];
+const panels = [Airframe, Desk, Gauges, Header, Holds, Levers, SixPack, Staging, Switches, View, Warnings];
 const signals = panels.flatMap((panel) => panel.signals);
 const connection = new Connection(
   {
@@ -44,7 +48,10 @@ const connection = new Connection(
     extras: ["markers", "vessels", "stages", "map", "log"],
   },
   {
-    open: () => log.clear(),
+    open() {
+      log.clear();
+      yard.forget();
+    },
     message: receive,
     state(state) {
       showLink(state);
@@ -73,7 +80,11 @@ const sixPack = new SixPack();
 const scope = new OrbitScope(typed("map", HTMLCanvasElement));
 const log = new Log();
 const timeline = new Timeline();
+const desk = new Desk(connection.send);
+const deskInput = new DeskInput(desk);
+const yard = new Yard(connection.send);
 installSaves(actions);
+installPinned();
 
 /** @param {Message} message */
 function receive(message) {
@@ -86,6 +97,13 @@ function receive(message) {
       timeline.add(message, seconds());
       header.show(message);
       view.show(message);
+      showPinned(message.pinned);
+      if (loaded) yard.forget();
+      yard.ride(view.train ? message.vessel : "");
+      if (view.train) desk.show(message.vessel, message.signals);
+      if (keyboard.flying === view.train) letGo();
+      keyboard.flying = !view.train;
+      deskInput.enabled = view.train && desk.hasCab;
       for (const panel of [switches, staging, airframe, holds, warnings]) panel.show(message.signals);
       showOrbit(message.signals);
       break;
@@ -115,7 +133,10 @@ function animate() {
   const sample = timeline.sample(now);
   if (!sample) return;
   levers.show(sample);
-  if (view.sixPack) {
+  if (view.train) {
+    desk.animate(sample);
+    yard.diagram.animate(now);
+  } else if (view.sixPack) {
     sixPack.show(sample);
   } else {
     gauges.show(sample);
@@ -126,7 +147,7 @@ animate();
 
 /** No key-up will come once focus or the link is lost, so centre everything now. */
 function letGo() {
-  for (const input of [keyboard, gamepads, levers, airframe, axes]) input.release();
+  for (const input of [keyboard, gamepads, levers, airframe, desk, deskInput, axes]) input.release();
 }
 addEventListener("blur", letGo);
 document.addEventListener("visibilitychange", letGo);
@@ -134,7 +155,7 @@ document.addEventListener("visibilitychange", letGo);
 let polled = seconds();
 setInterval(() => {
   const now = seconds();
-  if (connection.state === "live" && document.hasFocus()) gamepads.poll();
+  if (connection.state === "live" && document.hasFocus()) (view.train ? deskInput : gamepads).poll();
   axes.flush(Math.min(now - polled, 0.1));
   polled = now;
 }, PERIOD);

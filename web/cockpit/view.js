@@ -1,4 +1,4 @@
-// Chooses between the navball's panel and the six-pack's.
+// Chooses between the navball's panel, the six-pack's and a train's.
 
 import { byId, setAttribute, setText } from "../lib/dom.js";
 
@@ -13,6 +13,7 @@ export class View {
   #swapped = new Set();
   #vessel = "";
   #aircraft = false;
+  train = false;
 
   constructor() {
     byId("view").addEventListener("click", () => {
@@ -30,11 +31,13 @@ export class View {
     if (vessel === this.#vessel && !flying) return; // a wreck keeps its panel
     this.#vessel = vessel;
     this.#aircraft = signals["vessel.type"] === "aircraft";
+    this.train = signals["vessel.type"] === "train";
     this.#apply();
   }
 
   #apply() {
-    setAttribute(document.body, "data-view", this.sixPack ? "six-pack" : "navball");
+    const flying = this.sixPack ? "six-pack" : "navball";
+    setAttribute(document.body, "data-view", this.train ? "cab" : flying);
     setText(byId("view"), this.sixPack ? "Navball" : "Six-pack");
     setText(byId("start"), this.#aircraft ? "Start" : "Stage");
   }

@@ -40,10 +40,14 @@ for (let n = 1; n <= 9; n++) TOGGLES[`Digit${n}`] = `control.custom0${n}`;
 /** Keys that act again and again while they are held. */
 const REPEATING = ["Minus", "Equal"];
 
+const WORLD = ["Comma", "Period", "Slash", "KeyP", "F2", "F9"];
+
 /** The signals that a key toggles, and so must be able to read. */
 export const TOGGLED = Object.values(TOGGLES);
 
 export class Keyboard {
+  /** While it is false, only the keys of the world act. */
+  flying = true;
   /** @type {Set<string>} */
   #held = new Set();
   #axes;
@@ -88,6 +92,7 @@ export class Keyboard {
       this.#update(0);
     }
     if (!(event.code in HELD || event.code in this.#pressed) || belongsToPage(event)) return;
+    if (!this.flying && !WORLD.includes(event.code)) return;
     event.preventDefault();
     if (event.repeat && !REPEATING.includes(event.code)) return;
     if (event.code in HELD) this.#held.add(event.code);
@@ -115,7 +120,7 @@ export class Keyboard {
  * Reports whether a key is meant for the browser, a dialog or a focused control.
  * @param {KeyboardEvent} event
  */
-function belongsToPage({ ctrlKey, altKey, metaKey, defaultPrevented, code, target }) {
+export function belongsToPage({ ctrlKey, altKey, metaKey, defaultPrevented, code, target }) {
   if (ctrlKey || altKey || metaKey || defaultPrevented || document.querySelector("dialog[open]")) return true;
   if (!(target instanceof Element)) return false;
   return target.matches("input, textarea") || (/^(Space|Arrow)/.test(code) && target.matches("select, button"));

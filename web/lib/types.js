@@ -32,6 +32,7 @@
  * @property {boolean} flying
  * @property {number} loads quickloads and reverts so far
  * @property {Signals} signals
+ * @property {string[]} [pinned]
  * @property {Marker[]} [markers]
  */
 

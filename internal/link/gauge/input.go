@@ -24,7 +24,7 @@ type pending [len(bindings)]struct {
 // accept adds an input's flagged values to pending. The caller holds the lock.
 func (l *Link) accept(in *wire.Input, s *sender, now time.Time) {
 	if !s.withinRate(now) {
-		l.faults[overRate]++
+		l.refuse(overRate)
 		return
 	}
 	for i := range bindings {
@@ -37,7 +37,7 @@ func (l *Link) accept(in *wire.Input, s *sender, now time.Time) {
 			switch {
 			case !s.presses(b.input, v, now):
 			case p.times == maxPresses:
-				l.faults[overRate]++
+				l.refuse(overRate)
 			default:
 				p.value = signal.Flag(true)
 				p.times++
@@ -47,7 +47,7 @@ func (l *Link) accept(in *wire.Input, s *sender, now time.Time) {
 		}
 		value, fault := b.decode(v)
 		if fault != fine {
-			l.faults[fault]++
+			l.refuse(fault)
 		}
 		insists := b.coding == axis && value.Num != 0 && now.Before(l.insistUntil)
 		if value.Kind != signal.None && (!s.streams(b.input, value.Num, now) || insists) {
@@ -118,6 +118,6 @@ func (l *Link) putBack(i int) {
 	if p := &l.pending[i]; p.times == 0 || bindings[i].coding == button && p.times < maxPresses {
 		p.times++
 	}
-	l.faults[hostBusy]++
+	l.Fault(string(hostBusy), bindings[i].signal+" had to wait")
 	l.wakePoster()
 }

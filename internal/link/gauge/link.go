@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/monitor"
 	"github.com/gantry-sim/gantry/internal/settings"
 	"github.com/gantry-sim/gantry/internal/udp"
 )
@@ -34,6 +35,7 @@ type packetConn interface {
 
 // Link is the gauge server, a host.Link.
 type Link struct {
+	monitor.Monitor
 	conn    packetConn
 	config  config
 	subnets func() ([]udp.Subnet, error)
@@ -41,11 +43,12 @@ type Link struct {
 	wake    chan struct{} // pending has grown
 
 	mu      sync.Mutex
-	clients table[struct{}] // those that announced, and so get state
-	senders table[sender]   // those that sent input; apart, so that they never evict a gauge
+	clients table[watcher] // those that announced, and so get state
+	senders table[sender]  // those that sent input; apart, so that they never evict a gauge
 	pending pending
-	in, out traffic
-	faults  map[cause]uint64
+	from    netip.AddrPort // of the datagram in hand; a field, so that the monitor takes it without allocating
+	blamed  netip.AddrPort // of the last one at fault
+	blame   string         // which names it
 
 	insistUntil time.Time // see insistFor
 }
@@ -72,7 +75,7 @@ func Listen(s *settings.Settings, lan bool) (*Link, error) {
 }
 
 func newLink(conn packetConn, c config, subnets func() ([]udp.Subnet, error)) *Link {
-	l := &Link{conn: conn, config: c, subnets: subnets, wake: make(chan struct{}, 1), faults: map[cause]uint64{}}
+	l := &Link{conn: conn, config: c, subnets: subnets, wake: make(chan struct{}, 1)}
 	l.reach.Store(c.reach(nil))
 	l.survey()
 	return l

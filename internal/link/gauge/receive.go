@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/gantry-sim/gantry/internal/monitor"
 	wire "github.com/gantry-sim/gantry/internal/wire/gauge"
 )
 
@@ -31,7 +32,7 @@ func (l *Link) readLoop() {
 		case errors.Is(err, net.ErrClosed):
 			return
 		default:
-			l.count(readFailed)
+			l.Fault(string(readFailed), err.Error())
 			if failures++; failures > failuresBeforeRest {
 				time.Sleep(readRest)
 			}
@@ -48,24 +49,31 @@ func (l *Link) receive(b []byte, from netip.AddrPort, now time.Time) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.in.add(len(b))
+	l.from = from
+	l.Received(&l.from, b)
 	switch {
 	case !l.reach.Load().serves(from.Addr()):
-		l.faults[outOfReach]++
+		l.refuse(outOfReach)
 	case err != nil:
-		l.faults[causeOf(err)]++
+		l.refuse(causeOf(err))
 	case t == wire.TypeClientAnnounce:
-		if _, full := l.clients.admit(from, now); full {
-			l.faults[evicted]++
+		l.Message(monitor.In, &l.from, "client announce")
+		c, full := l.clients.admit(from, now)
+		if c.announces++; full {
+			l.refuse(evicted)
 		}
 	default:
 		var in wire.Input
 		if err := in.Unmarshal(b); err != nil {
-			l.faults[causeOf(err)]++
+			l.refuse(causeOf(err))
 			return
+		}
+		if l.Decoding() {
+			l.Message(monitor.In, &l.from, "input%s", describeInput(&in))
 		}
 		l.clients.touch(from, now)
 		s, _ := l.senders.admit(from, now)
+		s.inputs++
 		l.accept(&in, s, now)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/monitor"
 	wire "github.com/gantry-sim/gantry/internal/wire/gauge"
 )
 
@@ -21,7 +22,7 @@ func (l *Link) announceLoop(ctx context.Context) {
 	message := wire.AppendServerAnnounce(nil)
 	every(ctx, announcePeriod, func() {
 		l.survey()
-		l.send(message, l.reach.Load().announce)
+		l.send(message, "server announce", l.reach.Load().announce)
 	})
 }
 
@@ -33,7 +34,7 @@ func (l *Link) survey() {
 	}
 	machine, err := l.subnets()
 	if err != nil {
-		l.count(readFailed)
+		l.Fault(string(readFailed), err.Error())
 		return
 	}
 	l.reach.Store(l.config.reach(machine))
@@ -52,7 +53,11 @@ func (l *Link) stateLoop(ctx context.Context, latest func(*host.Frame)) {
 		state := encodeState(frame.Values)
 		message = state.Append(message[:0])
 		clients = l.appendClients(clients[:0])
-		l.send(message, clients)
+		meaning := "state"
+		if l.Decoding() {
+			meaning += describeState(state)
+		}
+		l.send(message, meaning, clients)
 	})
 }
 
@@ -65,17 +70,17 @@ func (l *Link) appendClients(to []netip.AddrPort) []netip.AddrPort {
 	return to
 }
 
-func (l *Link) send(message []byte, to []netip.AddrPort) {
-	for _, addr := range to {
-		switch n, err := l.conn.WriteToUDPAddrPort(message, addr); {
+func (l *Link) send(message []byte, meaning string, to []netip.AddrPort) {
+	for i := range to {
+		switch _, err := l.conn.WriteToUDPAddrPort(message, to[i]); {
 		case errors.Is(err, net.ErrClosed):
 			return
 		case err != nil:
-			l.count(writeFailed)
+			l.Fault(string(writeFailed), err.Error())
 		default:
-			l.mu.Lock()
-			l.out.add(n)
-			l.mu.Unlock()
+			if l.Sent(&to[i], message); l.Decoding() {
+				l.Message(monitor.Out, &to[i], "%s", meaning)
+			}
 		}
 	}
 }

@@ -26,6 +26,7 @@ type sender struct {
 		at    time.Time
 		again bool // it was a repeat itself
 	}
+	inputs   uint64
 	releases bool // it has reported the stage button as released
 }
 

@@ -4,32 +4,25 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
-// A problem is an error that knows its HTTP status.
-type problem struct {
-	status  int
-	message string
-}
-
-func (p *problem) Error() string { return p.message }
-
 func problemf(status int, format string, args ...any) error {
-	return &problem{status, fmt.Sprintf(format, args...)}
+	return jsonapi.Errorf(status, format, args...)
 }
 
 func statusOf(err error) int {
-	var p *problem
+	var p *jsonapi.Error
 	switch {
 	case errors.As(err, &p):
-		return p.status
-	case errors.Is(err, sim.ErrNoVessel), errors.Is(err, sim.ErrNoPart), errors.Is(err, editor.ErrNotFound):
+		return p.Status
+	case errors.Is(err, sim.ErrNoVessel), errors.Is(err, sim.ErrNoPart), errors.Is(err, editor.ErrNotFound),
+		errors.Is(err, host.ErrNoLink), errors.Is(err, sim.ErrNoRailway):
 		return http.StatusNotFound
 	case errors.Is(err, editor.ErrFull):
 		return http.StatusConflict
@@ -54,12 +47,23 @@ func failureOf(err error) failure {
 
 // refuse counts an error and answers with it.
 func (s *server) refuse(w http.ResponseWriter, err error) {
-	s.counters.fail(failureOf(err), 1)
+	s.fail(failureOf(err), err.Error())
 	status := statusOf(err)
 	if status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "1")
 	}
 	s.answer(w, status, map[string]string{"error": err.Error()})
+}
+
+// json answers with what a function returns.
+func (s *server) json(work func(*http.Request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if body, err := work(r); err != nil {
+			s.refuse(w, err)
+		} else {
+			s.answer(w, http.StatusOK, body)
+		}
+	}
 }
 
 func (s *server) answer(w http.ResponseWriter, status int, body any) {

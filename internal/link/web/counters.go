@@ -1,52 +1,66 @@
 package web
 
 import (
+	"cmp"
 	"net"
+	"slices"
+	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/monitor"
 )
 
 // A failure is a kind of error that the link counts.
-type failure int
+type failure string
 
 const (
-	badRequest failure = iota
-	forbidden
-	overLimit
-	droppedFrames
-	timedOut
-	failures
+	badRequest    failure = "badRequest"
+	forbidden     failure = "forbidden"
+	overLimit     failure = "overLimit"
+	droppedFrames failure = "droppedFrames"
+	timedOut      failure = "timedOut"
 )
 
-var failureNames = [failures]string{"badRequest", "forbidden", "overLimit", "droppedFrames", "timedOut"}
-
+// counters are what the monitor cannot count, since it sees only the sockets' messages.
 type counters struct {
-	packetsIn, packetsOut atomic.Uint64
-	bytesIn, bytesOut     atomic.Uint64
-	sockets               atomic.Int64
-	roundTrip             atomic.Int64 // of the last ping on any socket, ns
-	errors                [failures]atomic.Uint64
+	requests          atomic.Uint64 // each has one answer
+	bytesIn, bytesOut atomic.Uint64 // on the wire
+	sockets           atomic.Int64
+	roundTrip         atomic.Int64 // of the last ping on any socket, ns
+	open              sync.Map     // its keys are the sockets
 }
 
-func (c *counters) fail(kind failure, times uint64) { c.errors[kind].Add(times) }
+func (l *Link) fail(kind failure, detail string) {
+	l.Fault(string(kind), string(l.hide([]byte(detail))))
+}
 
-func (c *counters) status(address string) host.LinkStatus {
-	s := host.LinkStatus{
-		Name: "http", State: "listening", Address: address,
-		Clients:   int(c.sockets.Load()),
-		PacketsIn: c.packetsIn.Load(), PacketsOut: c.packetsOut.Load(),
-		BytesIn: c.bytesIn.Load(), BytesOut: c.bytesOut.Load(),
-		Errors: make(map[string]uint64, failures),
-	}
-	if s.Clients > 0 {
+// Status implements host.Link. Packets are HTTP requests and answers, and socket messages; clients are sockets.
+func (l *Link) Status() host.LinkStatus {
+	c, s := &l.counters, l.Report("http", "listening", l.door.Addr.String())
+	s.PacketsIn += c.requests.Load()
+	s.PacketsOut += c.requests.Load()
+	s.BytesIn, s.BytesOut = c.bytesIn.Load(), c.bytesOut.Load()
+	if s.Clients = int(c.sockets.Load()); s.Clients > 0 {
 		s.State = "connected"
 		s.RoundTrip = time.Duration(c.roundTrip.Load()).Seconds()
 	}
-	for kind, name := range failureNames {
-		s.Errors[name] = c.errors[kind].Load()
+	for _, kind := range []failure{badRequest, forbidden, overLimit, droppedFrames, timedOut} {
+		s.Errors[string(kind)] += 0 // listed even at zero
 	}
+	for key := range c.open.Range {
+		k := key.(*socket)
+		s.Sessions = append(s.Sessions, monitor.Session{
+			ID: string(k.peer), Name: "socket", State: "connected", RoundTrip: time.Duration(k.roundTrip.Load()).Seconds(),
+			Details: []monitor.Detail{
+				{Name: "Open for", Value: time.Since(k.opened).Round(time.Second).String()},
+				{Name: "Frames dropped", Value: strconv.FormatUint(k.dropped.Load(), 10)},
+			},
+		})
+	}
+	slices.SortFunc(s.Sessions, func(a, b monitor.Session) int { return cmp.Compare(a.ID, b.ID) })
 	return s
 }
 

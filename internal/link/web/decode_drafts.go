@@ -2,13 +2,11 @@ package web
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"io"
+	"fmt"
 	"net/http"
 
 	"github.com/gantry-sim/gantry/internal/editor"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 )
 
 // origin is what a new draft starts from.
@@ -46,25 +44,9 @@ func decodeEdit(data []byte) (*editor.Edit, error) {
 
 // decodeObject reads one JSON object that has only v's fields.
 func decodeObject(data []byte, v any, example string) error {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
-	switch {
-	case bytes.IndexByte(data, 0) >= 0:
-		return malformed("the body holds NUL bytes, as UTF-16 does: send UTF-8")
-	case bytes.HasPrefix(data, []byte("'")):
-		return malformed(`the body starts with a single quote, which cmd.exe passes on: use "{\"name\": value}"`)
-	case !bytes.HasPrefix(data, []byte("{")):
-		return malformed("send a JSON object such as %s; a craft file goes to /api/v1/drafts/upload", example)
+	err := jsonapi.Decode(data, v, example)
+	if err != nil && !bytes.HasPrefix(bytes.TrimLeft(data, "\uFEFF \t\r\n"), []byte("{")) {
+		return fmt.Errorf("%w; a craft file goes to /api/v1/drafts/upload", err)
 	}
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.DisallowUnknownFields()
-	if err := d.Decode(v); err != nil {
-		if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-			return malformed("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the body"), wrong.Value)
-		}
-		return malformed("cannot read the body: %v; send a JSON object such as %s", err, example)
-	}
-	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return malformed("something follows the object: send one")
-	}
-	return nil
+	return err
 }

@@ -8,10 +8,9 @@ import (
 
 // guard counts requests, and passes on only those that the user could have meant.
 func (s *server) guard(next http.Handler) http.Handler {
-	guarded := s.door.Guard(next, s.turnAway)
+	guarded := s.traceRequests(s.door.Guard(next, s.turnAway))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.counters.packetsIn.Add(1)
-		s.counters.packetsOut.Add(1)
+		s.counters.requests.Add(1)
 		s.running.Add(1) // net/http forgets a connection once a socket's handler has hijacked it
 		defer s.running.Done()
 		guarded.ServeHTTP(w, r)
@@ -19,7 +18,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 }
 
 func (s *server) turnAway(w http.ResponseWriter, status int, message string) {
-	s.refuse(w, &problem{status, message})
+	s.refuse(w, problemf(status, "%s", message))
 }
 
 func (s *server) page(w http.ResponseWriter, r *http.Request) {

@@ -16,6 +16,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/door"
 	"github.com/gantry-sim/gantry/internal/editor"
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/monitor"
 	"golang.org/x/time/rate"
 )
 
@@ -36,6 +37,7 @@ type Options struct {
 
 // Link serves one host over HTTP.
 type Link struct {
+	monitor.Monitor
 	listener net.Listener
 	door     door.Door
 	counters counters
@@ -69,9 +71,6 @@ func (l *Link) URLs() []string { return l.door.URLs() }
 
 // Close frees the port of a link that will not be run.
 func (l *Link) Close() error { return l.listener.Close() }
-
-// Status implements host.Link. Packets are HTTP requests and answers, and socket messages; clients are sockets.
-func (l *Link) Status() host.LinkStatus { return l.counters.status(l.door.Addr.String()) }
 
 // server is a Link at work for one host.
 type server struct {
@@ -127,7 +126,7 @@ func (s *server) track(conn net.Conn, state http.ConnState) {
 	case http.StateNew:
 		s.running.Add(1)
 		if s.connections.Add(1) > maxConnections {
-			s.counters.fail(overLimit, 1)
+			s.fail(overLimit, "too many connections")
 			_ = conn.Close() // its goroutine sees this and reports StateClosed
 		}
 	case http.StateHijacked, http.StateClosed:

@@ -59,9 +59,8 @@ func (s *server) routes() http.Handler {
 	route("GET", vessel+"/parts", costlyWork, s.parts)
 	route("GET", vessel+"/parts/{part}", 1, s.menu)
 	route("POST", vessel+"/controls", 1, s.controls)
-	route("GET", "/api/v1/links", 1, func(w http.ResponseWriter, _ *http.Request) {
-		s.answer(w, http.StatusOK, s.host.Links())
-	})
+	route("GET", "/api/v1/railway", costlyWork, s.railway)
+	s.panelRoutes(route)
 	route("GET", "/api/v1/frames", 1, s.frames)
 	route("GET", "/metrics", costlyWork, metrics(s.host).ServeHTTP)
 	route("GET", "/healthz", 0, func(w http.ResponseWriter, _ *http.Request) {
@@ -80,14 +79,12 @@ func (s *server) routes() http.Handler {
 
 // view answers with what read takes from the world, once the world is free to go on.
 func (s *server) view(read func(v sim.View, id string) (any, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var body any
-		var err error
+	return s.json(func(r *http.Request) (body any, err error) {
 		s.host.View(func(v sim.View) { body, err = read(v, r.PathValue("id")) })
-		if err != nil {
-			s.refuse(w, err)
-			return
-		}
-		s.answer(w, http.StatusOK, body)
-	}
+		return body, err
+	})
+}
+
+func (s *server) railway(w http.ResponseWriter, r *http.Request) {
+	s.view(func(v sim.View, _ string) (any, error) { return v.Diagram(r.URL.Query().Get("tracks") != "false") })(w, r)
 }

@@ -7,9 +7,11 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/gantry-sim/gantry/internal/monitor"
 	"golang.org/x/time/rate"
 )
 
@@ -20,7 +22,10 @@ type socket struct {
 	opened  time.Time
 	streams chan *stream // from read to write, which closes them
 	held    heldAxes
-	dropped uint64 // frames; only write touches it
+	peer    monitor.Name
+
+	dropped   atomic.Uint64 // frames
+	roundTrip atomic.Int64  // ns
 }
 
 // A reply answers a request that was refused, or that had an id.
@@ -45,11 +50,13 @@ func (s *server) frames(w http.ResponseWriter, r *http.Request) {
 	}
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil { // Accept has answered
-		s.counters.fail(badRequest, 1)
+		s.fail(badRequest, err.Error())
 		return
 	}
 	conn.SetReadLimit(maxBody)
-	k := &socket{server: s, conn: conn, opened: time.Now(), streams: make(chan *stream)}
+	k := &socket{server: s, conn: conn, opened: time.Now(), streams: make(chan *stream), peer: monitor.Name(r.RemoteAddr)}
+	s.counters.open.Store(k, nil)
+	defer s.counters.open.Delete(k)
 
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
@@ -71,18 +78,18 @@ func (k *socket) read(ctx context.Context) {
 		_, data, err := k.conn.Read(ctx)
 		if err != nil {
 			if errors.Is(err, websocket.ErrMessageTooBig) {
-				k.counters.fail(overLimit, 1)
+				k.fail(overLimit, string(k.peer)+" sent too long a message")
 			}
 			return
 		}
-		k.counters.packetsIn.Add(1)
+		k.traceMessage(monitor.In, &k.peer, data)
 		req, err := decodeRequest(data)
 		cost := 1
 		if req.Type == "subscribe" {
 			cost = costlyWork
 		}
 		if !allowance.AllowN(time.Now(), cost) {
-			k.counters.fail(overLimit, 1)
+			k.fail(overLimit, string(k.peer)+" sent too many messages a second")
 			_ = k.conn.Close(websocket.StatusPolicyViolation, "too many messages a second") // the socket ends either way
 			return
 		}
@@ -91,7 +98,7 @@ func (k *socket) read(ctx context.Context) {
 		}
 		switch {
 		case err != nil:
-			k.counters.fail(failureOf(err), 1)
+			k.fail(failureOf(err), err.Error())
 			err = k.send(ctx, reply{Type: "error", ID: req.ID, Error: err.Error()})
 		case req.ID != nil:
 			err = k.send(ctx, reply{Type: "done", ID: req.ID})
@@ -162,11 +169,12 @@ func (k *socket) ping(ctx context.Context) {
 		cancel()
 		if err != nil {
 			if late {
-				k.counters.fail(timedOut, 1)
+				k.fail(timedOut, string(k.peer)+" did not answer a ping")
 			}
 			return
 		}
-		k.counters.roundTrip.Store(int64(time.Since(start)))
+		k.roundTrip.Store(int64(time.Since(start)))
+		k.counters.roundTrip.Store(k.roundTrip.Load())
 	}
 }
 
@@ -175,7 +183,7 @@ func (k *socket) send(ctx context.Context, message any) error {
 }
 
 func (k *socket) sendBytes(ctx context.Context, data []byte) error {
-	k.counters.packetsOut.Add(1)
+	k.traceMessage(monitor.Out, &k.peer, data)
 	return k.conn.Write(ctx, websocket.MessageText, data)
 }
 

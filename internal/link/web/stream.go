@@ -85,6 +85,7 @@ type frameMessage struct {
 	Loads   uint64                  `json:"loads"` // quickloads and reverts so far
 	Dropped uint64                  `json:"dropped"`
 	Signals map[string]signal.Value `json:"signals"`
+	Pinned  []string                `json:"pinned,omitempty"`
 	Markers []sim.Marker            `json:"markers,omitempty"`
 }
 
@@ -127,7 +128,7 @@ func (k *socket) follow(ctx context.Context, st *stream) *stream {
 				continue
 			}
 		}
-		messages := st.messages(k.host, time.Since(k.opened), k.dropped)
+		messages := st.messages(k.host, time.Since(k.opened), k.dropped.Load())
 		start := time.Now()
 		for _, m := range messages {
 			if k.sendBytes(ctx, m) != nil {
@@ -135,8 +136,10 @@ func (k *socket) follow(ctx context.Context, st *stream) *stream {
 			}
 		}
 		lost := uint64(time.Since(start) / st.period)
-		k.dropped += lost
-		k.counters.fail(droppedFrames, lost)
+		k.dropped.Add(lost)
+		for range lost {
+			k.fail(droppedFrames, string(k.peer)+" reads too slowly")
+		}
 		if due = due.Add(st.period); due.Before(start) {
 			due = start.Add(st.period)
 		}
@@ -150,7 +153,8 @@ func (st *stream) messages(h *host.Host, clock time.Duration, dropped uint64) []
 	st.sub.Latest(f)
 	frame := frameMessage{
 		Type: "frame", Clock: clock.Round(time.Microsecond).Seconds(), Tick: f.Tick, Time: f.Time,
-		Vessel: f.Vessel, Flying: f.Flying, Loads: f.Loads, Dropped: dropped, Signals: make(map[string]signal.Value, len(st.names)),
+		Vessel: f.Vessel, Flying: f.Flying, Loads: f.Loads, Dropped: dropped, Pinned: f.Pinned,
+		Signals: make(map[string]signal.Value, len(st.names)),
 	}
 	for i, name := range st.names {
 		frame.Signals[name] = f.Values[i]

@@ -104,7 +104,7 @@ func TestWorkshopRefusals(t *testing.T) {
 		{"POST", drafts, `{"craft": "hern"}`, 422, "did you mean"},
 		{"POST", drafts, `{"vessel": "ghost"}`, 404, "no such vessel"},
 		{"POST", drafts + "/upload", "CRAFT {\nPART {\npart = warp-core\n}\n}", 422, "warp-core (line 3)"},
-		{"POST", drafts + "/1/edits", `{"op": "undo"} 1`, 400, "something follows"},
+		{"POST", drafts + "/1/edits", `{"op": "undo"} 1`, 400, "more after the object"},
 		{"POST", drafts + "/1/edits", `{"op": "move", "ofset": []}`, 400, "ofset"},
 		{"POST", drafts + "/1/edits", `{"op": "add", "symmetry": "mirror"}`, 400, "symmetry cannot be a JSON string"},
 		{"POST", drafts + "/1/edits", `{"op": "undo"}`, 422, "nothing to undo"},
