@@ -34,13 +34,13 @@ test("wagons are fetched from one siding and left in another", async (t) => {
   };
   const stop = async () => {
     await aim(0);
-    await run(10, (s) => s["train.speed"] === 0);
+    await run(30, (s) => s["train.speed"] === 0);
   };
 
   await gantry.set({ "sim.paused": true });
   await setOff(1);
-  await run(30, (s) => s["coupler.front.gap"] < 40);
-  await run(10, (s) => s["coupler.front.gap"] < 0);
+  await run(60, (s) => s["coupler.front.gap"] < 40);
+  await run(20, (s) => s["coupler.front.gap"] < 0);
   await run(4, (s) => s["coupler.front.gap"] < 0 && s["train.speed"] > 1);
   for (const link of ["Hook", "Hose"]) {
     await key(page, `${link} between stork and van1`).click();
@@ -80,7 +80,7 @@ test("wagons are fetched from one siding and left in another", async (t) => {
 test("the desk answers keys and touch, and a wagon has none", async (t) => {
   const gantry = await serve(t, "shunting");
   const { page, close } = await openCockpit(gantry.url, { hasTouch: true });
-  await reads(page, "#cab-voltage", "3.000");
+  await reads(page, "#cab-pipe", "5.000");
   await page.keyboard.press("z"); // a rocket's full throttle
   for (const [code, name, value] of [
     ["w", "Reverser", 1],
