@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -179,8 +178,7 @@ func makeFirstAdmin(store *accounts.Store) error {
 	if err != nil || slices.ContainsFunc(all, func(a accounts.Account) bool { return a.Role == wire.AdminRole }) {
 		return err
 	}
-	password := accounts.NewPassword()
-	_, err = store.Add(context.Background(), firstAdmin, password, wire.AdminRole)
+	password, err := store.Issue(firstAdmin, wire.AdminRole)
 	if errors.Is(err, accounts.ErrTaken) || errors.Is(err, accounts.ErrFull) {
 		tell(`Admin:    there is none; make one with "gantry proxy account promote NAME".`)
 		return nil

@@ -77,10 +77,10 @@ func withAccount(store *accounts.Store, name string, do func(accounts.Account) e
 	return do(a)
 }
 
-// passwords returns a source of new passwords: random ones, or the one that the user gives.
-func (t *accountTool) passwords() (func() string, error) {
+// typedPassword reads the password that the user gives, or returns none if Gantry is to make them.
+func (t *accountTool) typedPassword() (string, error) {
 	if !t.typed {
-		return accounts.NewPassword, nil
+		return "", nil
 	}
 	var line []byte
 	var err error
@@ -99,11 +99,12 @@ func (t *accountTool) passwords() (func() string, error) {
 	case !accounts.ValidPassword(password):
 		err = accounts.ErrPassword
 	}
-	return func() string { return password }, err
+	return password, err
 }
 
-func (t *accountTool) show(name, password string) (err error) {
-	if !t.typed {
+// showPassword prints a new password, unless err says that it was not set.
+func showPassword(name, password string, err error) error {
+	if err == nil {
 		_, err = fmt.Printf("%s\t%s\n", name, password)
 	}
 	return err
@@ -123,7 +124,7 @@ func (t *accountTool) add(ctx context.Context, store *accounts.Store, names []st
 			return fmt.Errorf("%q: %w; no account was made", name, err)
 		}
 	}
-	next, err := t.passwords()
+	typed, err := t.typedPassword()
 	if err != nil {
 		return err
 	}
@@ -132,12 +133,14 @@ func (t *accountTool) add(ctx context.Context, store *accounts.Store, names []st
 		role = wire.AdminRole
 	}
 	for _, name := range names {
-		password := next()
-		if _, err := store.Add(ctx, name, password, role); err != nil {
-			return fmt.Errorf("%q: %w", name, err)
+		if t.typed {
+			_, err = store.Add(ctx, name, typed, role)
+		} else {
+			password, failed := store.Issue(name, role)
+			err = showPassword(name, password, failed)
 		}
-		if err := t.show(name, password); err != nil {
-			return err
+		if err != nil {
+			return fmt.Errorf("%q: %w", name, err)
 		}
 	}
 	return nil
@@ -145,15 +148,15 @@ func (t *accountTool) add(ctx context.Context, store *accounts.Store, names []st
 
 func (t *accountTool) reset(ctx context.Context, store *accounts.Store, args []string) error {
 	return withAccount(store, args[0], func(a accounts.Account) error {
-		next, err := t.passwords()
+		typed, err := t.typedPassword()
 		if err != nil {
 			return err
 		}
-		password := next()
-		if err := store.SetPassword(ctx, a.ID, password); err != nil {
-			return err
+		if t.typed {
+			return store.SetPassword(ctx, a.ID, typed)
 		}
-		return t.show(a.Name, password)
+		password, err := store.Reissue(a.ID)
+		return showPassword(a.Name, password, err)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -96,6 +97,33 @@ func TestARememberedPasswordLapsesWhenAnotherProcessChangesIt(t *testing.T) {
 	if _, err := proxy.Login(ctx, Attempt{Name: "Ada", Password: password, Register: true}); !errors.Is(err, ErrWrong) || must(proxy.Revision()) != 1 {
 		t.Errorf("the old password gave %v", err)
 	}
+}
+
+// The work is told by what Argon2 allocates, since a test must not time it.
+func TestEveryNoTakesTheSameWork(t *testing.T) {
+	s := open(t, "")
+	s.Cost.KiB = 4 << 10
+	must(s.Add(ctx, "Chosen", password, wire.PlayerRole))
+	must(s.Ensure("Sparring"))
+	issued := must(s.Issue("Issued", wire.PlayerRole))
+	hashes := func(name, password string, want error) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := s.Login(ctx, Attempt{Name: name, Password: password}); !errors.Is(err, want) {
+			t.Errorf("%s: %v", name, err)
+		}
+		runtime.ReadMemStats(&after)
+		return (after.TotalAlloc - before.TotalAlloc) >> 10 / uint64(s.Cost.KiB)
+	}
+	if got := fmt.Sprint(hashes("Chosen", password, nil), hashes("Chosen", password, nil), hashes("Issued", issued, nil)); got != "1 0 0" {
+		t.Errorf("right passwords took %s hashes", got)
+	}
+	for _, name := range []string{"Chosen", "Sparring", "Issued", "Nobody"} {
+		if n := hashes(name, "a guess", ErrWrong); n != 1 {
+			t.Errorf("a guess at %s took %d hashes", name, n)
+		}
+	}
+	must(s.Login(ctx, Attempt{Name: "Chosen", Password: must(s.Reissue(1))}))
 }
 
 // guess tries wrong passwords from many connections for a time, and counts those that were looked at.

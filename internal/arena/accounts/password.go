@@ -23,10 +23,10 @@ var ErrPassword = fmt.Errorf("a password must have from %d characters to %d byte
 // Cost is Argon2id's.
 type Cost struct{ KiB, Passes uint32 }
 
-// A stored hash that asks for more than mostCost opens nothing.
 var (
 	defaultCost = Cost{KiB: 19 << 10, Passes: 2}
-	mostCost    = Cost{KiB: 256 << 10, Passes: 16}
+	issuedCost  = Cost{KiB: 64, Passes: 1}         // 80 random bits are past guessing at any speed, and a crowd logs in sooner
+	mostCost    = Cost{KiB: 256 << 10, Passes: 16} // a stored hash that asks for more opens nothing
 )
 
 // NewPassword returns a random password of 80 bits, which can be read aloud.
@@ -56,18 +56,38 @@ func (s *Store) newHash(ctx context.Context, password string) (string, error) {
 		return "", err
 	}
 	defer s.leave()
-	salt := make([]byte, 16)
-	rand.Read(salt)
-	return s.Cost.hash(password, salt), nil
+	return s.Cost.hash(password, newSalt()), nil
 }
 
-// opens reports whether a password is a hash's. With no hash it takes as long to say no.
+func newSalt() []byte {
+	salt := make([]byte, 16)
+	rand.Read(salt)
+	return salt
+}
+
+// Issue makes an account with a random password, and returns that.
+func (s *Store) Issue(name string, role wire.Role) (password string, err error) {
+	password = NewPassword()
+	_, err = s.insert(name, issuedCost.hash(password, newSalt()), role)
+	return password, err
+}
+
+// Reissue gives an account a random password, and returns that.
+func (s *Store) Reissue(id uint32) (password string, err error) {
+	password = NewPassword()
+	return password, s.setHash(id, issuedCost.hash(password, newSalt()))
+}
+
+// opens reports whether a password is a hash's. A no takes the full cost, whether there is a hash or not.
 func (s *Store) opens(password, hash string) bool {
 	cost, salt, ok := parseHash(hash)
-	if !ok {
-		cost, salt = s.Cost, make([]byte, 16)
+	if ok && subtle.ConstantTimeCompare([]byte(cost.hash(password, salt)), []byte(hash)) == 1 {
+		return true
 	}
-	return subtle.ConstantTimeCompare([]byte(cost.hash(password, salt)), []byte(hash)) == 1 && ok
+	if !ok || cost == issuedCost {
+		s.Cost.hash(password, newSalt())
+	}
+	return false
 }
 
 func parseHash(hash string) (c Cost, salt []byte, ok bool) {

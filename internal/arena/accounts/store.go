@@ -181,6 +181,10 @@ func (s *Store) SetPassword(ctx context.Context, id uint32, password string) err
 	if err != nil {
 		return err
 	}
+	return s.setHash(id, hash)
+}
+
+func (s *Store) setHash(id uint32, hash string) error {
 	return s.change(id, "UPDATE accounts SET hash = ?2 WHERE id = ?1", hash)
 }
 

@@ -3,7 +3,7 @@ package proxy
 import "time"
 
 // A player's requests are paid for from an allowance, which both the clock and each heartbeat fill.
-// So a match that runs flat out is never slowed by the clock.
+// In lock-step a heartbeat fills it to the top, so the clock never slows a match.
 const (
 	mostCredit      = 4096
 	creditPerSecond = 500
@@ -37,11 +37,13 @@ func (a *allowance) refill() {
 	a.add(seconds*creditPerSecond, seconds*linesPerSecond)
 }
 
-func (a *allowance) tick(ships uint8) {
+func (a *allowance) tick(ships uint8, lockStep bool) {
 	if a.credit < 0 {
 		signal(a.credited)
 	}
-	a.add(creditPerTick+creditPerShip*float64(ships), linesPerTick)
+	if a.add(creditPerTick+creditPerShip*float64(ships), linesPerTick); lockStep {
+		a.credit = mostCredit
+	}
 }
 
 // spend lets go of the lock until the player can afford a request. An admin pays nothing.
@@ -49,10 +51,8 @@ func (s *Proxy) spend(p *player, cost float64) {
 	if p.admin() {
 		return
 	}
-	if p.credit -= cost; p.credit >= 0 {
-		return
-	}
-	if p.refill(); p.credit < 0 {
+	p.refill()
+	if p.credit -= cost; p.credit < 0 {
 		s.Fault("flood", p.label)
 	}
 	for ; p.credit < 0 && !p.ended; p.refill() {

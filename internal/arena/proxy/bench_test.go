@@ -114,24 +114,33 @@ func BenchmarkRoundTrip(b *testing.B) {
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1e6, "µs-p99")
 }
 
-// An operation is 500 bots that log in at once, with hashes of the real cost: first to a proxy that has just started, then again.
+// An operation is 500 bots that log in at once, with hashes of the real cost: with passwords that Gantry
+// issued; with their own, which makes their accounts; and with those again.
 func BenchmarkLogins(b *testing.B) {
 	const bots = 500
-	var first, again time.Duration
+	took := map[string]time.Duration{}
 	for b.Loop() {
 		store := must(accounts.Open(""))
 		b.Cleanup(func() { store.Close() })
-		l := must(start(b, Options{Accounts: store, Register: true}).Listen(ListenOptions{Addr: "127.0.0.1:0"}))
-		for _, took := range []*time.Duration{&first, &again} {
+		var issued, own []wire.Credentials
+		for i := range bots {
+			name := fmt.Sprint("Bot ", i)
+			issued = append(issued, wire.Credentials{Name: name, Password: must(store.Issue(name, wire.PlayerRole))})
+			own = append(own, wire.Credentials{Name: "Own " + name, Password: password})
+		}
+		for i, crowd := range [][]wire.Credentials{issued, own, own} {
+			r := start(b, Options{Accounts: store, Register: true})
+			l, began := must(r.Listen(ListenOptions{Addr: "127.0.0.1:0"})), time.Now()
 			var all sync.WaitGroup
-			began := time.Now()
-			for i := range bots {
-				all.Go(func() { dial(b, l, wire.Credentials{Name: fmt.Sprint("Bot ", i), Password: password}) })
+			for _, who := range crowd {
+				all.Go(func() { dial(b, l, who) })
 			}
 			all.Wait()
-			*took += time.Since(began)
+			took[[]string{"s-issued", "s-own", "s-again"}[i]] += time.Since(began)
+			r.Close()
 		}
 	}
-	b.ReportMetric(first.Seconds()/float64(b.N), "s-first")
-	b.ReportMetric(again.Seconds()/float64(b.N), "s-again")
+	for unit, sum := range took {
+		b.ReportMetric(sum.Seconds()/float64(b.N), unit)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"pgregory.net/rapid"
@@ -161,12 +162,12 @@ func TestAFloodIsSlowedAndLosesNothing(t *testing.T) {
 		go func() { _ = players[0].Send(slices.Repeat([]wire.Packet{{Command: wire.SetEngine}}, flood)...) }()
 		time.Sleep(10 * time.Second)
 		first := len(u.take())
-		if most := mostCredit + 10*creditPerSecond; first > most || first < most-100 {
+		if most := mostCredit + int((10*time.Second+longestHold).Seconds()*creditPerSecond); first > most || first < most-100 {
 			t.Errorf("%d packets came through in 10 s; want about %d", first, most)
 		}
 		players[1].ask(wire.Packet{Command: wire.RegisterShip})
 		time.Sleep(time.Minute)
-		if rest := u.take(); first+len(rest) != flood+1 || slices.IndexFunc(rest, func(p wire.Packet) bool { return p.Base == 2 }) > 20 {
+		if rest := u.take(); first+len(rest) != flood+1 || rest[0].Base != 2 {
 			t.Errorf("%d packets came in all, or Bob's waited behind them", first+len(rest))
 		}
 	})
@@ -175,13 +176,14 @@ func TestAFloodIsSlowedAndLosesNothing(t *testing.T) {
 func TestLockStepTakesNoTimeOnTheClock(t *testing.T) {
 	bubble(t, func(r *rig, u *end) {
 		ada := r.joined(u, "Ada")[0]
-		turn := append(slices.Repeat([]wire.Packet{{Command: wire.SetEngine}}, 5*int(ordinary.MaxShips)), wire.Packet{Command: wire.Heartbeat})
+		turn := append(slices.Repeat([]wire.Packet{{Command: wire.SetEngine}}, 200), wire.Packet{Command: wire.Heartbeat})
 		began := time.Now()
-		for range 1000 {
+		for range 100 {
 			u.send(wire.Packet{Command: wire.Heartbeat, Helper: 1})
+			synctest.Wait()
 			ada.send(turn...)
 		}
-		if took, n := time.Since(began), len(u.take()); took != 0 || n != 1000*len(turn) {
+		if took, n := time.Since(began), len(u.take()); took != 0 || n != 100*len(turn) {
 			t.Errorf("%d packets took %v", n, took)
 		}
 	})

@@ -47,7 +47,8 @@ type caller struct {
 	socket  net.Conn
 	conn    *stream.Conn
 	from    netip.Addr
-	counted bool // among its address's strangers
+	arrival uint64 // the later one wins an account, however long each waited
+	counted bool   // among its address's strangers
 }
 
 func (s *Proxy) accept(socket net.Conn, by entrance) {
@@ -63,7 +64,8 @@ func (s *Proxy) accept(socket net.Conn, by entrance) {
 		socket.Close()
 		return
 	}
-	s.conns[socket] = true
+	s.arrivals++
+	s.conns[socket], c.arrival = true, s.arrivals
 	s.countStranger(c, true)
 	s.running.Go(func() {
 		s.serve(c)

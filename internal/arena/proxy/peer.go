@@ -19,7 +19,7 @@ const (
 )
 
 const (
-	longestHold  = 10 * time.Millisecond // that events wait for their tick's end, to leave in one write
+	longestHold  = 50 * time.Millisecond // that events wait for their tick's end, to leave in one write
 	farewellTime = time.Minute           // that a dropped connection has to read why
 )
 

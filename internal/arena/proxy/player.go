@@ -119,6 +119,8 @@ func (s *Proxy) admit(p *player) (earlier *player, err error) {
 		return nil, closing
 	case p.account.Role == wire.BannedRole:
 		return nil, banned
+	case earlier != nil && p.listed() && !earlier.dropped && earlier.caller.arrival > p.caller.arrival:
+		return nil, replaced
 	case earlier != nil && p.listed():
 		s.dropPlayer(earlier, replaced)
 		return earlier, nil

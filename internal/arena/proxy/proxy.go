@@ -65,6 +65,7 @@ type Proxy struct {
 	links     map[uint16]*universe // by slot: those that are connected
 	universes map[uint16]*universe // by slot: the last that announced itself
 	lastID    uint16
+	arrivals  uint64
 	urgent    []*peer // to be woken when the lock is let go
 	held      []*peer // to be woken at the end of the tick
 	holding   *time.Timer

@@ -122,7 +122,7 @@ func (s *Proxy) fromUniverse(u *universe, packet *wire.Packet) {
 		packet.Base = 0
 		for _, p := range u.visitors {
 			if p.present() && (only == 0 || only == p.id) {
-				p.tick(u.info.MaxShips)
+				p.tick(u.info.MaxShips, packet.Helper != 0)
 				s.tell(p, packet)
 			}
 		}

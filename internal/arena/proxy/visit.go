@@ -230,6 +230,7 @@ func (s *Proxy) removed(p *player) {
 	placed := p.placed
 	if p.visit = (visit{at: p.at, asking: p.asking}); placed {
 		s.tellAll(p.assignment())
+		s.hurry(&p.peer)
 	} else {
 		s.tell(p, p.assignment()) // its view has ended
 	}

@@ -156,6 +156,17 @@ func TestABotThatIsStartedAgainGetsInWhenItsShipsHaveGone(t *testing.T) {
 	}
 }
 
+// The first of them may be a bot that was killed while it waited.
+func TestOfTwoThatWaitTheLaterWins(t *testing.T) {
+	bubble(t, func(r *rig, u *end) {
+		first, second := r.attach(r.Pipe()), r.player("Ada")
+		first.send((&wire.Credentials{Name: "Ada"}).Packet())
+		first.dropped(wire.Replaced)
+		second.ask(wire.Packet{Command: wire.Join, Base: 1})
+		u.wants("0B s7 b1 i1")
+	})
+}
+
 func TestAUniverseThatGoesEndsEverySession(t *testing.T) {
 	for name, fail := range map[string]func(*rig, *end){
 		"closes":  func(_ *rig, u *end) { u.Close() },
