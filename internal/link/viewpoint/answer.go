@@ -1,7 +1,8 @@
 package viewpoint
 
 import (
-	"slices"
+	"fmt"
+	"time"
 
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/igbytes"
@@ -10,59 +11,163 @@ import (
 	wire "github.com/gantry-sim/gantry/internal/wire/viewpoint"
 )
 
-func (c *Channel) laser(h wire.Header, m *wire.LosRequest) {
-	var ranges []wire.Range
-	for _, p := range m.Pixels {
-		if c.addressed(p.Channel) {
-			hit := c.Screen.Laser(ig.Pixel{Channel: int(c.self.Channel), Azimuth: float64(p.Azimuth), Elevation: float64(p.Elevation)})
-			ranges = append(ranges, c.scene.rangeOf(h.Flags, p.ID, hit))
+// A ray over new ground takes milliseconds, so questions are answered beside the frames, not between them.
+const (
+	maxWaiting = 1 << 16               // questions
+	turnTime   = 10 * time.Millisecond // after which a request lets the next have a turn
+	staleAfter = askTries * askAfter   // by when a host has given up on a question
+)
+
+// question is of any kind. A repeat equals the first.
+type question struct {
+	reply wire.Type
+	fixed wire.Flags
+	wire.Question
+	azimuth, elevation float32
+	from, to           wire.Point
+	ignore             uint32
+}
+
+// request is what is left to answer of one message.
+type request struct {
+	wire.Header
+	questions []question
+	flat      flat
+	life      uint16
+	heard     time.Time
+}
+
+// backlog is the requests that wait, in turn.
+type backlog struct {
+	requests []request
+	waiting  map[question]bool
+	wake     chan struct{}
+}
+
+// inquire queues the questions of a message that are for this channel, and are not waiting already.
+func (c *Channel) inquire(h wire.Header, m wire.Message, now time.Time) {
+	b, r := &c.backlog, request{Header: h, flat: c.scene.flat, life: c.self.Life, heard: now}
+	add := func(q question) {
+		switch q.fixed = h.Flags & wire.Fixed; {
+		case !c.addressed(q.Channel) || b.waiting[q]:
+		case len(b.waiting) == maxWaiting:
+			c.Fault("full", "too many questions wait for their answers")
+		default:
+			b.waiting[q], r.questions = true, append(r.questions, q)
 		}
 	}
-	for some := range slices.Chunk(ranges, wire.MaxQuestions) {
-		c.reply(h, wire.TypeLaserRange, &wire.Ranges{Sender: c.self, Ranges: some})
+	switch m := m.(type) {
+	case *wire.LosRequest:
+		for _, p := range m.Pixels {
+			add(question{reply: wire.TypeLaserRange, Question: p.Question, azimuth: p.Azimuth, elevation: p.Elevation})
+		}
+	case *wire.SightRequest:
+		for _, ray := range m.Rays {
+			add(question{reply: wire.TypeSightReply, Question: ray.Question, from: ray.From, to: ray.To, ignore: ray.Ignore})
+		}
+	case *wire.TerrainRequest:
+		for _, spot := range m.Spots {
+			add(question{reply: wire.TypeTerrainReply, Question: spot.Question, from: spot.At})
+		}
+	}
+	if len(r.questions) > 0 {
+		b.requests = append(b.requests, r)
+		select {
+		case b.wake <- struct{}{}:
+		default:
+		}
 	}
 }
 
-func (c *Channel) sight(h wire.Header, m *wire.SightRequest) {
-	var ranges []wire.Range
-	for _, r := range m.Rays {
-		if s := &c.scene; c.addressed(r.Channel) {
-			hit := c.Screen.Cast(ig.Ray{From: s.point(h.Flags, r.From), To: s.point(h.Flags, r.To), Ignore: ig.ID(r.Ignore)})
-			ranges = append(ranges, s.rangeOf(h.Flags, r.ID, hit))
+// answer works through the backlog until done is closed.
+func (c *Channel) answer(done <-chan struct{}) {
+	for {
+		select {
+		case <-done:
+			return
+		default:
+		}
+		if !c.takeTurn() {
+			select {
+			case <-done:
+			case <-c.backlog.wake:
+			}
 		}
 	}
-	for some := range slices.Chunk(ranges, wire.MaxQuestions) {
-		c.reply(h, wire.TypeSightReply, &wire.Ranges{Sender: c.self, Ranges: some})
+}
+
+// takeTurn answers some of the first request, and reports false if there is none.
+func (c *Channel) takeTurn() bool {
+	b := &c.backlog
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(b.requests) == 0 {
+		return false
 	}
+	r := b.requests[0]
+	b.requests[0], b.requests = request{}, b.requests[1:]
+	settled := len(r.questions)
+	switch {
+	case r.life != c.self.Life: // they were about another scene
+	case time.Since(r.heard) > staleAfter:
+		c.Fault("dropped", fmt.Sprintf("%d questions had waited for %v", settled, staleAfter))
+	default:
+		sender := c.self
+		c.mu.Unlock()
+		var reply wire.Message
+		reply, settled = r.work(c.Screen, sender)
+		c.mu.Lock()
+		if q := r.questions[0]; r.life == c.self.Life {
+			c.put(wire.Header{Type: q.reply, Flags: q.fixed, Sequence: r.Sequence, Session: r.Session}, c.encode(reply))
+			c.flush()
+		}
+	}
+	for _, q := range r.questions[:settled] {
+		delete(b.waiting, q)
+	}
+	if r.questions = r.questions[settled:]; len(r.questions) > 0 {
+		b.requests = append(b.requests, r)
+	}
+	return true
+}
+
+// work answers the first n questions: as many as fit in one turn and one reply.
+func (r *request) work(screen ig.Screen, sender wire.Sender) (reply wire.Message, n int) {
+	var ranges []wire.Range
+	var heights []wire.Height
+	for end := time.Now().Add(turnTime); n < min(len(r.questions), wire.MaxQuestions) && (n == 0 || time.Now().Before(end)); n++ {
+		switch q := &r.questions[n]; q.reply {
+		case wire.TypeLaserRange:
+			pixel := ig.Pixel{Channel: int(sender.Channel), Azimuth: float64(q.azimuth), Elevation: float64(q.elevation)}
+			ranges = append(ranges, r.rangeOf(q, screen.Laser(pixel)))
+		case wire.TypeSightReply:
+			ray := ig.Ray{From: r.flat.point(q.fixed, q.from), To: r.flat.point(q.fixed, q.to), Ignore: ig.ID(q.ignore)}
+			ranges = append(ranges, r.rangeOf(q, screen.Cast(ray)))
+		default:
+			height, normal := ground(r.flat.body, r.flat.point(q.fixed, q.from))
+			if q.fixed == 0 {
+				normal = r.flat.direction(q.from, normal)
+			}
+			heights = append(heights, wire.Height{ID: q.ID, Height: height, Normal: igbytes.Narrow(normal)})
+		}
+	}
+	if heights != nil {
+		return &wire.TerrainReply{Sender: sender, Heights: heights}, n
+	}
+	return &wire.Ranges{Sender: sender, Ranges: ranges}, n
 }
 
 // rangeOf gives a hit in the frame of its question.
-func (s *scene) rangeOf(flags wire.Flags, id uint32, hit ig.Hit) wire.Range {
+func (r *request) rangeOf(q *question, hit ig.Hit) wire.Range {
 	if !hit.Hit {
-		return wire.Range{ID: id}
+		return wire.Range{ID: q.ID}
 	}
 	at, normal := wire.Point(hit.At.Array()), hit.Normal
-	if flags&wire.Fixed == 0 {
-		at = s.flat.locate(hit.At)
-		normal = s.flat.direction(at, normal)
+	if q.fixed == 0 {
+		at = r.flat.locate(hit.At)
+		normal = r.flat.direction(at, normal)
 	}
-	return wire.Range{ID: id, Hit: 1, Distance: hit.Range, At: at, Normal: igbytes.Narrow(normal), Model: uint32(hit.Model)}
-}
-
-func (c *Channel) sound(h wire.Header, m *wire.TerrainRequest) {
-	var heights []wire.Height
-	for _, spot := range m.Spots {
-		if s := &c.scene; c.addressed(spot.Channel) {
-			height, normal := ground(s.world.Body, s.point(h.Flags, spot.At))
-			if h.Flags&wire.Fixed == 0 {
-				normal = s.flat.direction(spot.At, normal)
-			}
-			heights = append(heights, wire.Height{ID: spot.ID, Height: height, Normal: igbytes.Narrow(normal)})
-		}
-	}
-	for some := range slices.Chunk(heights, wire.MaxQuestions) {
-		c.reply(h, wire.TypeTerrainReply, &wire.TerrainReply{Sender: c.self, Heights: some})
-	}
+	return wire.Range{ID: q.ID, Hit: 1, Distance: hit.Range, At: at, Normal: igbytes.Narrow(normal), Model: uint32(hit.Model)}
 }
 
 // ground returns the height of the ground under a point, and its normal over the next metre.
@@ -77,8 +182,4 @@ func ground(b *body.Body, at geom.Vec) (height float64, normal geom.Vec) {
 		normal = normal.Along(way, height-b.Terrain.Height(up.Along(way, 1/b.Radius).Unit()))
 	}
 	return height, normal.Unit()
-}
-
-func (c *Channel) reply(to wire.Header, t wire.Type, m wire.Message) {
-	c.put(wire.Header{Type: t, Flags: to.Flags & wire.Fixed, Sequence: to.Sequence, Session: to.Session}, c.encode(m))
 }

@@ -42,12 +42,15 @@ type Channel struct {
 	ack    wire.Ack // being gathered
 	ackFor uint16   // its session
 	exited bool
+
+	backlog backlog
 }
 
 // NewChannel makes a channel's end on a port, which Run closes.
 func NewChannel(conn udp.Conn, a Addresses, o ChannelOptions) *Channel {
 	c := &Channel{ChannelOptions: o, exit: make(chan struct{}), self: wire.Sender{Channel: uint16(o.Screen.ID()), Run: rand.Uint32()}}
 	c.conn, c.address, c.to = conn, a.Listen.String(), monitor.Name(a.Destinations())
+	c.backlog = backlog{waiting: map[question]bool{}, wake: make(chan struct{}, 1)}
 	c.deliver = func(datagram []byte) {
 		if len(a.Send) > 0 {
 			c.transmit(datagram)
@@ -62,6 +65,9 @@ func (c *Channel) Run(ctx context.Context) error {
 	defer group.Wait()
 	defer c.conn.Close()
 	group.Go(func() { c.conn.Serve(c.receive) })
+	done := make(chan struct{})
+	defer close(done)
+	group.Go(func() { c.answer(done) })
 	ticks := time.NewTicker(beaconEvery)
 	defer ticks.Stop()
 	for {

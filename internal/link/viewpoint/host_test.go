@@ -134,6 +134,36 @@ func TestQuestionsUnderLoss(t *testing.T) {
 	})
 }
 
+func TestFramesAndQuickQuestionsOvertakeSlowRays(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n, p := newNetwork(1), newPlay(1)
+		h, _ := n.host(t, false)
+		r := newRig(n.open(false, false), 0)
+		r.slow = 30 * time.Millisecond
+		background(t, r.link.Run)
+		p.run(h, time.Second, 0)
+
+		rays, began, cast := make([]ig.Ray, 200), time.Now(), make(chan error)
+		go func() {
+			_, err := h.Cast(t.Context(), rays)
+			cast <- err
+		}()
+		p.run(h, time.Second, 0)
+		synctest.Wait()
+		if shown := r.shown().Time; p.Time-shown > 0.05 {
+			t.Errorf("the channel shows %g s at %g s", shown, p.Time)
+		}
+		asked := time.Now()
+		if _, err := h.Ground(t.Context(), []geom.Vec{{X: 6e5}}); err != nil || time.Since(asked) > time.Second/2 {
+			t.Errorf("one height took %v: %v", time.Since(asked), err)
+		}
+		// The host repeats what is unanswered every 100 ms, which must not multiply the work.
+		if err := <-cast; err != nil || time.Since(began) > 210*r.slow {
+			t.Errorf("200 rays took %v: %v", time.Since(began), err)
+		}
+	})
+}
+
 func TestAddresses(t *testing.T) {
 	for _, tc := range []struct {
 		role            role

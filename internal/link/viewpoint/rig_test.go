@@ -199,6 +199,7 @@ type screen struct {
 	effects []ig.Effect
 	starts  int
 	check   func(*ig.Scene)
+	slow    time.Duration // that a ray takes
 }
 
 func (s *screen) ID() int          { return s.id }
@@ -245,6 +246,7 @@ func (s *screen) Show(scene *ig.Scene) {
 }
 
 func (s *screen) Cast(r ig.Ray) ig.Hit {
+	time.Sleep(s.slow)
 	way := r.To.Sub(r.From)
 	return ig.Hit{Hit: !way.IsZero(), Range: way.Len() / 2, At: r.From.Along(way, 0.5), Normal: way.Unit().Neg(), Model: r.Ignore}
 }

@@ -51,11 +51,11 @@ func (s *scene) begin(own *ig.World, now time.Time) {
 }
 
 // point brings a message's point into the fixed frame.
-func (s *scene) point(flags wire.Flags, p wire.Point) geom.Vec {
+func (f *flat) point(flags wire.Flags, p wire.Point) geom.Vec {
 	if flags&wire.Fixed != 0 {
 		return vec(p)
 	}
-	at, _ := s.flat.place(p)
+	at, _ := f.place(p)
 	return at
 }
 
@@ -89,12 +89,8 @@ func (c *Channel) apply(h wire.Header, m wire.Message, body []byte, now time.Tim
 		c.remove(h.Sequence, m.ID, now)
 	case *wire.Roster:
 		s.muster(h.Sequence, m)
-	case *wire.LosRequest:
-		c.laser(h, m)
-	case *wire.SightRequest:
-		c.sight(h, m)
-	case *wire.TerrainRequest:
-		c.sound(h, m)
+	case *wire.LosRequest, *wire.SightRequest, *wire.TerrainRequest:
+		c.inquire(h, m, now)
 	}
 	return true
 }
@@ -150,7 +146,7 @@ func (c *Channel) play(h wire.Header, m *wire.ShowEffect) bool {
 		return false
 	default:
 		c.host.played.set(h.Sequence, h.Sequence)
-		s.effects = append(s.effects, ig.Effect{Index: int(m.Index), At: s.point(h.Flags, m.At), Size: float64(m.Size)})
+		s.effects = append(s.effects, ig.Effect{Index: int(m.Index), At: s.flat.point(h.Flags, m.At), Size: float64(m.Size)})
 	}
 	return true
 }
