@@ -106,16 +106,23 @@ func (h *Host) sendEntity(g *generator, e *sentEntity, m *ig.Model, lead float64
 // sendParts sends an entity and its joints in CIGI's own packets: a short one for a joint that moves
 // in one or two ways, and a whole one otherwise and at each refresh.
 func (h *Host) sendParts(g *generator, e *sentEntity, m *ig.Model, changed bool, now time.Time) {
-	joints := m.Joints[:min(len(m.Joints), math.MaxUint8)]
-	if len(e.parts) != len(joints) {
-		e.parts, e.epoch = make([]sentPart, len(joints)), 0
+	for i := range e.parts {
+		e.parts[i].present = false
 	}
-	for i, j := range joints {
-		for k, value := range jointValues(j) {
-			if p := &e.parts[i]; value != p.values[k] {
-				p.values[k], changed = value, true
-				p.pending |= 1 << k
-			}
+	for _, j := range m.Joints {
+		i := slices.IndexFunc(e.parts, func(p sentPart) bool { return p.class == j.Class })
+		if i < 0 && len(e.parts) < math.MaxUint8 {
+			i, e.parts, e.epoch = len(e.parts), append(e.parts, sentPart{class: j.Class}), 0
+		}
+		if i >= 0 {
+			changed = e.parts[i].set(jointValues(j)) || changed
+			e.parts[i].present = true
+		}
+	}
+	// A generator keeps a part where it was last put, so one that has left the model goes back to rest.
+	for i := range e.parts {
+		if p := &e.parts[i]; !p.present {
+			changed = p.set(wire.Freedoms{}) || changed
 		}
 	}
 	send, whole := e.due(g, changed, now)
@@ -123,9 +130,9 @@ func (h *Host) sendParts(g *generator, e *sentEntity, m *ig.Model, changed bool,
 		return
 	}
 	put(&h.end, e.control)
-	for i, j := range joints {
+	for i := range e.parts {
 		p := &e.parts[i]
-		number, ok := h.tables.partOf(j.Class)
+		number, ok := h.tables.partOf(p.class)
 		short := wire.ShortPart{Entity: e.number, Part: [2]uint8{number, number}, Shown: [2]bool{true, true}}
 		count := 0
 		for k, value := range p.values {

@@ -36,8 +36,20 @@ type sentEntity struct {
 }
 
 type sentPart struct {
+	class   uint32
+	present bool // in the model's latest joints
 	values  wire.Freedoms
 	pending uint8 // a bit for each value that has changed since the entity was last at rest
+}
+
+func (p *sentPart) set(values wire.Freedoms) (changed bool) {
+	for k, value := range values {
+		if value != p.values[k] {
+			p.values[k], changed = value, true
+			p.pending |= 1 << k
+		}
+	}
+	return changed
 }
 
 type sentEffect struct {

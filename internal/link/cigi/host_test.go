@@ -129,6 +129,42 @@ func TestASynchronousHostAnswersEachFrameAndWaitsForTheDatabase(t *testing.T) {
 	})
 }
 
+func TestAJointThatLeavesItsModelGoesBackToRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNetwork()
+		h, _ := n.host(t, "cigi.sync=on")
+		generator, scene := n.listen(channelAddr), tankScene()
+		_ = generator.SendTo(encode(startOfFrame(1, wire.Standby, 0)), hostAddr)
+		frame, parts := uint32(1), map[uint8]wire.Freedoms{} // as a generator keeps them
+		show := func(joints ...ig.Joint) {
+			n.take(hostAddr)
+			scene.Models[1].Joints, frame = joints, frame+1
+			h.Show(scene)
+			_ = generator.SendTo(encode(startOfFrame(frame, wire.Operate, 0)), hostAddr)
+			sent := n.take(hostAddr)
+			for _, p := range find[wire.Part](sent) {
+				parts[p.Part] = p.Values
+			}
+			for _, p := range find[wire.ShortPart](sent) {
+				for i, part := range p.Part {
+					if values, k := parts[part], wire.Selected(p.Select[i]); k >= 0 {
+						values[k] = p.Value[i]
+						parts[part] = values
+					}
+				}
+			}
+		}
+		const turret, gun = ig.Turret / 32, ig.Gun / 32
+		show(ig.Joint{Class: ig.Turret, Azimuth: math.Pi / 2})
+		near(t, "the turret's yaw", float64(parts[turret][wire.Yaw]), 90, 1e-4)
+		show(ig.Joint{Class: ig.Gun, Elevation: math.Pi / 6})
+		near(t, "the turret's yaw without its joint", float64(parts[turret][wire.Yaw]), 0, 0)
+		near(t, "the gun's pitch", float64(parts[gun][wire.Pitch]), 30, 1e-4)
+		show()
+		near(t, "the gun's pitch without its joint", float64(parts[gun][wire.Pitch]), 0, 0)
+	})
+}
+
 func TestTheNearestOfSeveralResponsesIsKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n := newNetwork()
