@@ -138,8 +138,8 @@ func (e *eyepoint) on(v *sim.Sighting) ig.Motion {
 	}
 }
 
-// seat is a pilot's head, a driver's at the front of the cab, or a camera on a rocket's belly that
-// looks back along it: past a rocket's nose there is only sky.
+// seat is a pilot's head, a driver's at the front of the cab, or a camera on a rocket's shoulder
+// that looks back along the hull to the plume and the ground: past a rocket's nose there is only sky.
 func seat(v *sim.Sighting) geom.Pose {
 	if len(v.Assembly.Parts) == 0 { // stand back from the wreck
 		up := v.Rot.Unrotate(v.Pos.Unit())
@@ -153,6 +153,6 @@ func seat(v *sim.Sighting) geom.Pose {
 	case "aircraft":
 		return geom.Pose{Pos: shape.Center.Add(geom.V(0, 0, -half.Z-0.25)), Rot: geom.Identity()}
 	default:
-		return geom.Pose{Pos: shape.Center.Add(geom.V(0, 0, half.Z+0.9)), Rot: geom.Euler(math.Pi, -25*geom.Degree, 0)}
+		return geom.Pose{Pos: shape.Center.Add(geom.V(0, half.Y+0.5, -half.Z-0.4)), Rot: geom.Euler(math.Pi, -16*geom.Degree, 0)}
 	}
 }

@@ -1,6 +1,7 @@
 package director
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -111,6 +112,26 @@ func TestRatesAgreeWithPositions(t *testing.T) {
 		if a.Own != a.Models[0].ID || a.Models[0].Figure != b.Models[0].Figure || a.World != b.World || (scenario == "freight") != (len(a.World.Tracks) > 0) {
 			t.Errorf("%s: the own model, its figure or the world is wrong", scenario)
 		}
+	}
+}
+
+func TestEveryScenarioStartsInDaylight(t *testing.T) {
+	for _, scenario := range []string{"orbit", "circuit", "cruise", "mun", "freight", "shunting"} {
+		scene := start(t, scenario).next()
+		if elevation := math.Asin(scene.Sky.Sun.Dot(scene.Eye.Pos.Unit())) / geom.Degree; elevation < 15 {
+			t.Errorf("%s: the sun is %.0f° above the horizon", scenario, elevation)
+		}
+	}
+}
+
+func TestARocketSeesItsOwnTail(t *testing.T) {
+	scene := start(t, "pad").next()
+	own := scene.Models[0]
+	tail := slices.MinFunc(own.Figure.Pieces, func(a, b ig.Piece) int { return cmp.Compare(a.Pos.X, b.Pos.X) })
+	seen := scene.Eye.Rot.Unrotate(own.Pos.Add(own.Rot.Rotate(tail.Pos)).Sub(scene.Eye.Pos))
+	// The cockpit's window is 60° wide, and half as high.
+	if right, down := math.Atan2(seen.Y, seen.X)/geom.Degree, math.Atan2(seen.Z, seen.X)/geom.Degree; math.Abs(right) > 30 || math.Abs(down) > 15 {
+		t.Errorf("the tail is %.0f° to the right and %.0f° down", right, down)
 	}
 }
 

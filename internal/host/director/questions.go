@@ -168,6 +168,9 @@ func (d *Director) sight(r *http.Request, s *sightRequest) (any, error) {
 	}
 	hits := make([]ig.Hit, len(rays))
 	for i, ray := range rays {
+		if err := r.Context().Err(); err != nil { // rays over new ground are slow, and no one waits for these
+			return nil, unavailable(err)
+		}
 		h := &hits[i]
 		h.Range, h.Normal, h.Hit = q.body.Cast(ray.From, ray.To)
 		h.At = ray.From.Along(ray.To.Sub(ray.From).Unit(), h.Range)
