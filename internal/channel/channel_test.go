@@ -228,3 +228,20 @@ func TestClockThroughPauseQuickloadAndSilence(t *testing.T) {
 		t.Errorf("the channel did not wait for the host, and then go on alone: %+v", k)
 	}
 }
+
+func TestAViewerStartsOverItsHeightMap(t *testing.T) {
+	catalog, err := gamedata.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	world, err := catalog.Open("../../examples/terrain/island.cfg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := world.Vessels[0].Body
+	south, west, _ := b.Terrain.Corner()
+	_, up := b.Locate(opening(&ig.World{Body: b}).Eye.Pos)
+	if far := up.Sub(body.Up(south, west)).Len() * b.Radius; far > 30e3 || !b.Terrain.Mapped(up) || b.Terrain.Mapped(up.Neg()) {
+		t.Errorf("it starts %.0f m from the island's corner", far)
+	}
+}

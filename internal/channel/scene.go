@@ -96,14 +96,17 @@ func opens(v ig.View) bool {
 }
 
 // opening is the scene before any host has spoken: a morning, above the body's runway or first site.
+// If the body has height maps, it is on them.
 func opening(w *ig.World) ig.Scene {
 	if w == nil {
 		return ig.Scene{Sky: ig.NaturalSky(geom.V(1, 0, 0)), Eye: ig.Motion{Rot: geom.Identity()}}
 	}
 	var site body.Site
-	for i, s := range w.Body.Sites {
-		if i == 0 || s.Length > site.Length {
-			site = s
+	var mapped, found bool
+	site.Latitude, site.Longitude, mapped = w.Body.Terrain.Middle()
+	for _, s := range w.Body.Sites {
+		if up, _ := s.Axes(); (!mapped || w.Body.Terrain.Mapped(up)) && (!found || s.Length > site.Length) {
+			site, found = s, true
 		}
 	}
 	up, ahead := site.Axes()

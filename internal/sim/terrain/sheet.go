@@ -85,6 +85,24 @@ func (g *Ground) Corner() (latitude, longitude float64, mapped bool) {
 	return latitude * geom.Degree, math.Remainder(longitude, 360) * geom.Degree, true
 }
 
+// Middle is that of the first height map, in radians, if there is one.
+func (g *Ground) Middle() (latitude, longitude float64, mapped bool) {
+	if g.sheet == nil {
+		return 0, 0, false
+	}
+	m := &g.sheet.maps[0]
+	return (m.South + m.North) / 2 * geom.Degree, math.Remainder((m.West+m.East)/2, 360) * geom.Degree, true
+}
+
+// Mapped reports whether a place is within the bounds of the height maps and their blend.
+func (g *Ground) Mapped(up geom.Vec) bool {
+	if g.sheet == nil {
+		return false
+	}
+	u, v := g.sheet.project(0, up)
+	return 0 <= u && u <= g.sheet.columns && 0 <= v && v <= g.sheet.rows
+}
+
 func (s *sheet) project(_ int, up geom.Vec) (u, v float64) {
 	east, middle := math.Atan2(up.Y, up.X)/geom.Degree-s.west, s.columns*s.wide/2
 	east -= 360 * math.Floor((east-middle)/360+0.5)
