@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gantry-sim/gantry/internal/channel"
+	"github.com/gantry-sim/gantry/internal/entity"
 	"github.com/gantry-sim/gantry/internal/ig"
 	"github.com/gantry-sim/gantry/internal/monitor"
 	"github.com/gantry-sim/gantry/internal/settings"
@@ -48,12 +49,13 @@ type screen struct {
 	*inputs
 	lan, stealth bool
 
-	picture  *channel.Channel
-	bodies   []*body.Body
-	runners  []func(context.Context) error
-	closers  []io.Closer // of the runners, should they not be run
-	statuses []func() monitor.Status
-	banner   []string
+	picture   *channel.Channel
+	forwarded *entity.Table // the DIS that comes by the viewpoint port
+	bodies    []*body.Body
+	runners   []func(context.Context) error
+	closers   []io.Closer // of the runners, should they not be run
+	statuses  []func() monitor.Status
+	banner    []string
 }
 
 func channelCommands(in *inputs) []*cobra.Command {
@@ -117,6 +119,7 @@ func (s *screen) run(ctx context.Context) error {
 	}
 	s.picture = channel.New(channel.Options{ID: id, World: world, Models: models})
 	defer s.picture.Close()
+	tellMapProblems(s.picture)
 	for _, open := range screenOpeners {
 		if err := open(s); err != nil {
 			for _, c := range s.closers {

@@ -27,7 +27,7 @@ func (s *screen) ground() (*ig.World, error) {
 			return nil, fmt.Errorf("%s: the scenario %s names its own system", s.origin(keyChannelSystem), scenarioName)
 		}
 		if filepath.Ext(scenarioName) != "" { // a file, not a built-in name
-			scenarioName = s.beside(keyChannelScenario)
+			scenarioName = s.settings.Path(keyChannelScenario)
 		}
 		if world, err = s.catalog.Open(scenarioName); err != nil {
 			return nil, err
@@ -56,18 +56,9 @@ func (s *screen) models() (string, error) {
 	if s.settings.Get(keyModels) == "" {
 		return "", nil
 	}
-	dir := s.beside(keyModels)
+	dir := s.settings.Path(keyModels)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s: %q is not a folder; name the one that holds ModelMap.ini", s.origin(keyModels), dir)
 	}
 	return dir, nil
-}
-
-// beside reads a path, which in a file of settings counts from that file.
-func (s *screen) beside(key string) string {
-	path := s.settings.Get(key)
-	if s.settings.Where(key) == "--set" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(s.config), path)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/channel"
 	"github.com/gantry-sim/gantry/internal/host"
-	"github.com/gantry-sim/gantry/internal/model"
 	"github.com/gantry-sim/gantry/internal/settings"
 )
 
@@ -27,12 +26,22 @@ func (w window) Run(ctx context.Context, _ *host.Host) error {
 
 func openWindow(w *wiring) error {
 	// Its number is no channel's, so that it looks ahead whatever views a bank of screens has.
-	c := channel.New(channel.Options{ID: -1, Window: true, Models: w.settings.Get(keyModels)})
-	if fault := c.Status().Latest[model.FaultMap]; fault != "" {
-		tell("%s: %s", keyModels, fault)
-	}
+	c := channel.New(channel.Options{ID: -1, Window: true, Models: w.settings.Path(keyModels)})
+	tellMapProblems(c)
 	w.add(window{c}, "", "")
 	w.director.Watch(c)
 	maps.Copy(w.routes, c.Routes())
 	return nil
+}
+
+// tellMapProblems names the first few lines of ModelMap.ini and ClientMap.ini that are done without.
+func tellMapProblems(c *channel.Channel) {
+	const most = 10
+	problems := c.MapProblems()
+	for _, err := range problems[:min(len(problems), most)] {
+		tell("%s: %v", keyModels, err)
+	}
+	if len(problems) > most {
+		tell("%s: and %d more", keyModels, len(problems)-most)
+	}
 }

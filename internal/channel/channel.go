@@ -55,6 +55,9 @@ func New(o Options) *Channel {
 	return c
 }
 
+// MapProblems is what was wrong with ModelMap.ini and ClientMap.ini when they were read.
+func (c *Channel) MapProblems() []error { return c.library.Problems }
+
 // Close ends the loading of models.
 func (c *Channel) Close() error {
 	c.library.Close()

@@ -113,7 +113,9 @@ type Piece struct {
 	Top, Bottom  float64  // a cone's radii at +x and at −x
 	Root         geom.Vec // where it is fixed to a surface
 	// Moves says whether it has a level, and what that is. Pivot and Axis are a hinge, a wheel's hub
-	// and axle, or a nozzle and the way of its exhaust. Radius is the wheel's, nozzle's or canopy's.
+	// and axle, or a nozzle and the way of its exhaust; Pivot is also where a canopy's lines meet, or a
+	// strut's far end. Radius is the wheel's, nozzle's or canopy's, the chord that a hinge moves, or
+	// the height of a clamp's mast.
 	Moves       Movement
 	Pivot, Axis geom.Vec
 	Radius      float64
@@ -126,7 +128,7 @@ type Movement uint8
 const (
 	Fixed   Movement = iota
 	Hinged           // rad about the axis
-	Folding          // gear, a panel or a pantograph: 0 is stowed and 1 out
+	Folding          // gear, a panel or a pantograph: 0 is stowed and 1 out; what is over 1 is a spring's compression, in m
 	Burning          // 0…1 of full thrust
 	Opening          // a canopy: 0 is packed, 1 reefed and 2 full
 	Glowing          // 0…1 with heat

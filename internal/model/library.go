@@ -41,6 +41,8 @@ const (
 
 // Library is safe for any goroutine. No call waits for a file.
 type Library struct {
+	Problems []error // with the maps, when they were read
+
 	fault         func(cause, detail string)
 	root          *os.Root // nil with no folder
 	own, fallback []rule
@@ -73,7 +75,8 @@ var marker = source{name: "marker", scale: 1}
 func Open(dir string, fault func(cause, detail string)) *Library {
 	l := &Library{fault: fault, jobs: make(chan func(), maxWaiting), types: map[ig.Type]choice{}, sources: map[source]*slot{}, figures: newFigures()}
 	if dir != "" {
-		for _, err := range l.readMaps(dir) {
+		l.Problems = l.readMaps(dir)
+		for _, err := range l.Problems {
 			fault(FaultMap, err.Error())
 		}
 	}

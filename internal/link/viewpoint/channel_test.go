@@ -186,6 +186,7 @@ func FuzzChannel(f *testing.F) {
 		r.link.Trace().Messages.Store(true)
 		r.hear(wire.TypeCreateModel, 0, tank(1, ""))
 		r.link.receive(datagram, netip.AddrPort{})
+		r.link.takeTurn()
 		NewHost(nil, somewhere).receive(datagram, netip.AddrPort{})
 		for _, m := range r.frame().Models {
 			if !m.Pos.Finite() || !m.Rot.IsUnit() {

@@ -106,7 +106,7 @@ func (c *Channel) setWorld(sequence uint32, bytes []byte) {
 	}
 	w, err := igbytes.World(bytes, append([]*body.Body{s.own.Body}, c.Bodies...))
 	if errors.Is(err, body.ErrNoMap) {
-		c.Fault("heightMap", err.Error()+"; start the channel with the host's scenario")
+		c.Fault("heightMap", err.Error())
 	} else if err != nil {
 		c.Fault("world", err.Error())
 		return
