@@ -35,7 +35,6 @@ func (s *screen) add(r receiver, run func(context.Context) error, label, format 
 
 func (s *screen) openViewpoint() error {
 	var link *viewpoint.Channel
-	var forwarded *entity.Table
 	var source netip.AddrPort // not a local, which would go on the heap for every datagram
 	link, at, err := viewpoint.OpenChannel(s.settings, s.lan, viewpoint.ChannelOptions{
 		Screen: s.picture, Bodies: s.bodies, Notify: func(message string) { tell("%s", message) },
@@ -45,15 +44,15 @@ func (s *screen) openViewpoint() error {
 			}
 			source = from
 			link.Received(&source, datagram)
-			forwarded.Feed(datagram, from, time.Now())
+			s.forwarded.Feed(datagram, from, time.Now())
 			return true
 		},
 	})
 	if link == nil {
 		return err
 	}
-	forwarded = entity.New(entity.Options{Monitor: &link.Monitor, Coupled: link.Driven})
-	s.picture.AddSource(forwarded)
+	s.forwarded = entity.New(entity.Options{Monitor: &link.Monitor, Coupled: link.Driven})
+	s.picture.AddSource(s.forwarded)
 	s.add(link, link.Run, "Host", "viewpoint and DIS on %v, replies to %s", at.Listen, at.Destinations())
 	return nil
 }
@@ -61,7 +60,9 @@ func (s *screen) openViewpoint() error {
 func (s *screen) openDIS() error {
 	link, err := openDISChannel(s.settings)
 	if link != nil {
-		s.picture.AddSource(link)
+		if s.picture.AddSource(link); s.forwarded != nil {
+			s.forwarded.Yield(link.Table())
+		}
 		s.add(link, link.Serve, "DIS", "%v", link.Addr())
 	}
 	return err

@@ -52,7 +52,8 @@ type Table struct {
 	lastID  ig.ID
 	swept   time.Time
 	effects []effect
-	joints  int // in the last scene
+	joints  int    // in the last scene
+	first   *Table // see Yield
 
 	host      dis.ID // see dis.HostNotice
 	hostUntil time.Time
@@ -90,6 +91,21 @@ func New(o Options) *Table {
 	return &Table{options: o, byKey: map[key]*entity{}}
 }
 
+// Yield has the table leave out of its scenes the entities that another has too, and keeps their ids
+// apart, so that both can supply one scene. It must come before the first Feed.
+func (t *Table) Yield(to *Table) { t.first, t.lastID = to, ig.RemoteIDs/2 }
+
+// has reports whether an entity is alive in a table, which may be nil.
+func (t *Table) has(k key, now time.Time) bool {
+	if t == nil {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.byKey[k]
+	return e != nil && t.alive(e, now)
+}
+
 // IsDIS tells DIS from the viewpoint protocol, which may share its port.
 func IsDIS(datagram []byte) bool {
 	return len(datagram) > 0 && datagram[0] >= dis.MinVersion && datagram[0] <= dis.MaxVersion
@@ -117,7 +133,7 @@ func (t *Table) Supply(s *ig.Scene, now time.Time) {
 		if len(s.Models) >= ig.MaxModels {
 			break
 		}
-		if !t.alive(e, now) || hidden(e.key.id) || !t.within(e.track.Position(e.age(now)), s.Eye.Pos, 1) {
+		if !t.alive(e, now) || hidden(e.key.id) || t.first.has(e.key, now) || !t.within(e.track.Position(e.age(now)), s.Eye.Pos, 1) {
 			continue
 		}
 		m := ig.Model{ID: e.id, Type: ig.Type(e.state.Type), Name: e.name, Motion: e.motion(now), Appearance: e.state.Appearance}

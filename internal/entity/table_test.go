@@ -351,3 +351,16 @@ func BenchmarkSupply10000(b *testing.B) {
 		r.Supply(&s, r.now)
 	}
 }
+
+func TestTwoTablesSupplyEachEntityOnceUnderItsOwnID(t *testing.T) {
+	direct, forwarded := newRig(t, Options{}), newRig(t, Options{})
+	forwarded.Yield(direct.Table)
+	other := car(9, 0, 0)
+	other.ID.Number++
+	direct.hear(car(5, 0, 0))
+	forwarded.hear(other)
+	forwarded.hear(car(5, 0, 0))
+	if a, b := direct.model(), forwarded.model(); a.ID == b.ID || !b.ID.Remote() || b.Pos.X != 9 {
+		t.Errorf("%+v and %+v", a, b)
+	}
+}

@@ -131,6 +131,9 @@ func (l *Link) Show(s *ig.Scene) {
 // Supply adds the remote entities to a scene.
 func (l *Link) Supply(s *ig.Scene, now time.Time) { l.table.Supply(s, now) }
 
+// Table has the entities that it has heard.
+func (l *Link) Table() *entity.Table { return l.table }
+
 // Close frees the ports of a link that will not be run. Run does so itself.
 func (l *Link) Close() error { return l.port.Close() }
 
