@@ -42,6 +42,7 @@ type Channel struct {
 	scene  ig.Scene
 	joints []ig.Joint // of all the scene's models
 	store  store
+	flight chan ig.Hit // of the ray that is being cast, or nil
 }
 
 // OpenChannel opens an image generator's port, or returns nil if the settings leave it off. The ground
@@ -73,7 +74,9 @@ func newChannel(config config, conn udp.Conn, screen ig.Screen, bodies []*body.B
 
 // Run serves until ctx ends, and closes the port.
 func (c *Channel) Run(ctx context.Context) error {
-	c.run(ctx, c.receive, c.tick, func() {})
+	if c.run(ctx, c.receive, c.tick, func() {}); c.flight != nil {
+		<-c.flight
+	}
 	return nil
 }
 

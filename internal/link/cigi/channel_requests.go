@@ -56,7 +56,7 @@ func (c *Channel) applyRequest(p wire.Packet) bool {
 
 // sendResponses answers the requests that are due, from the frame that was last shown.
 func (c *Channel) sendResponses() {
-	if len(c.requests) == 0 {
+	if len(c.requests) == 0 && c.respond == nil {
 		return
 	}
 	if c.shown.IsZero() {
@@ -67,6 +67,7 @@ func (c *Channel) sendResponses() {
 			return
 		}
 	}
+	c.land(time.Now())
 	// Long rays over new ground are slow. Those that half a frame has no time for go first in the next.
 	kept, deadline := c.requests[:0], time.Now().Add(time.Second/time.Duration(2*c.rate))
 	for i, r := range c.requests {
@@ -79,6 +80,10 @@ func (c *Channel) sendResponses() {
 			kept = append(kept, r)
 			continue
 		}
+		if c.flight != nil && !r.ofHeight() {
+			kept = append(kept, r)
+			continue
+		}
 		var ok bool
 		switch p := r.packet.(type) {
 		case *wire.HeightRequest:
@@ -87,6 +92,9 @@ func (c *Channel) sendResponses() {
 			ok = c.answerSegment(p, r.ignore)
 		case *wire.VectorRequest:
 			ok = c.answerVector(p)
+		}
+		if !r.ofHeight() {
+			c.land(deadline)
 		}
 		// A periodic request ends with its entity.
 		if r.wait = r.period; ok && r.period > 0 {
@@ -160,14 +168,14 @@ func (c *Channel) answerSegment(p *wire.SegmentRequest, ignore ig.ID) bool {
 	}
 	from, source, fromOK := c.locate(p.From, p.FromInEntity, p.Entity)
 	to, destination, toOK := c.locate(p.To, p.ToInEntity, target)
-	ok := fromOK && toOK
-	var hit ig.Hit
-	if ok {
-		hit = c.cast(ig.Ray{From: from.Pos, To: to.Pos, Ignore: max(ignore, source)})
+	if !fromOK || !toOK {
+		c.answerSight(p.Request, ig.Hit{}, false, p.Extended, p.AnswerInEntity)
+		return false
 	}
-	visible := ok && (!hit.Hit || destination != ig.None && hit.Model == destination)
-	c.answerSight(p.Request, hit, visible, p.Extended, p.AnswerInEntity)
-	return ok
+	c.cast(ig.Ray{From: from.Pos, To: to.Pos, Ignore: max(ignore, source)}, func(hit ig.Hit) {
+		c.answerSight(p.Request, hit, !hit.Hit || destination != ig.None && hit.Model == destination, p.Extended, p.AnswerInEntity)
+	})
+	return true
 }
 
 func (c *Channel) answerVector(p *wire.VectorRequest) bool {
@@ -177,24 +185,53 @@ func (c *Channel) answerVector(p *wire.VectorRequest) bool {
 		c.Fault(faultValue, fmt.Sprintf("a request for ranges from %g to %g m", near, far))
 		ok = false
 	}
-	var hit ig.Hit
-	if ok {
-		way := from.Rot.Rotate(direction(radians(p.Azimuth), radians(p.Elevation)))
-		if hit = c.cast(ig.Ray{From: from.Pos.Along(way, near), To: from.Pos.Along(way, far), Ignore: source}); hit.Hit {
-			hit.Range += near
-		}
+	if !ok {
+		c.answerSight(p.Request, ig.Hit{}, false, p.Extended, p.AnswerInEntity)
+		return false
 	}
-	c.answerSight(p.Request, hit, false, p.Extended, p.AnswerInEntity)
-	return ok
+	way := from.Rot.Rotate(direction(radians(p.Azimuth), radians(p.Elevation)))
+	c.cast(ig.Ray{From: from.Pos.Along(way, near), To: from.Pos.Along(way, far), Ignore: source}, func(hit ig.Hit) {
+		hit.Range += near
+		c.answerSight(p.Request, hit, false, p.Extended, p.AnswerInEntity)
+	})
+	return true
 }
 
-func (c *Channel) cast(ray ig.Ray) ig.Hit {
-	if !c.shown.IsZero() {
-		return c.screen.Cast(ray)
+// cast follows a ray on a goroutine of its own, since one alone can take a second. There is one at a
+// time, and land passes its hit to respond.
+func (c *Channel) cast(ray ig.Ray, respond func(ig.Hit)) {
+	flight, shown, b := make(chan ig.Hit, 1), !c.shown.IsZero(), c.scene.World.Body
+	c.flight, c.respond = flight, respond
+	go func() {
+		if shown {
+			flight <- c.screen.Cast(ray)
+			return
+		}
+		// A host may ask before it has given the screen anywhere to look from.
+		distance, normal, hit := b.Cast(ray.From, ray.To)
+		flight <- ig.Hit{Hit: hit, Range: distance, Normal: normal, At: ray.From.Along(ray.To.Sub(ray.From).Unit(), distance)}
+	}()
+}
+
+// land responds for the ray that is being cast, if it ends by the deadline.
+func (c *Channel) land(deadline time.Time) {
+	if c.flight == nil {
+		return
 	}
-	// A host may ask before it has given the screen anywhere to look from.
-	distance, normal, hit := c.scene.World.Body.Cast(ray.From, ray.To)
-	return ig.Hit{Hit: hit, Range: distance, Normal: normal, At: ray.From.Along(ray.To.Sub(ray.From).Unit(), distance)}
+	var hit ig.Hit
+	if len(c.flight) > 0 {
+		hit = <-c.flight
+	} else {
+		select {
+		case hit = <-c.flight:
+		case <-time.After(time.Until(deadline)):
+			return
+		}
+	}
+	if c.respond != nil {
+		c.respond(hit)
+	}
+	c.flight, c.respond = nil, nil
 }
 
 func (c *Channel) answerSight(id uint16, hit ig.Hit, visible, extended, inEntity bool) {

@@ -32,6 +32,7 @@ type stage struct {
 	sun      geom.Vec // for want of a date
 	haze     float64
 	requests []request
+	respond  func(ig.Hit) // to the request whose ray is being cast
 	ignore   wire.Ignore
 	values   int // of all the entities
 	serial   uint32

@@ -345,3 +345,36 @@ func BenchmarkChannelFrame(b *testing.B) {
 type blind struct{ screen }
 
 func (*blind) Show(*ig.Scene) {}
+
+// stuck is a screen whose rays end when they are told to.
+type stuck struct {
+	screen
+	hits chan ig.Hit
+}
+
+func (s *stuck) Cast(ig.Ray) ig.Hit { return <-s.hits }
+
+func TestFramesAndHeightsDoNotWaitForASlowRay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n, s := newNetwork(), &stuck{hits: make(chan ig.Hit)}
+		c := newChannel(configure(channelAddr, hostAddr), n.listen(channelAddr), s, []*body.Body{earth})
+		c.from = hostAddr
+		frame := func(packets ...packet) [][]byte {
+			c.receive(encode(append([]packet{wire.IGControl{Header: wire.Header{Minor: 3, Mode: wire.Operate}}}, packets...)...), time.Now())
+			c.tick(time.Now())
+			return n.take(channelAddr)
+		}
+		frame(active(0, 1, 2, 3, 0), wire.VectorRequest{Request: 1, MaxRange: 1e5}, wire.VectorRequest{Request: 2, MinRange: 10, MaxRange: 1e5})
+		sent := frame(active(0, 1, 2, 500, 0), wire.HeightRequest{Request: 3})
+		if altitude, _ := earth.Locate(s.shown().Eye.Pos); math.Abs(altitude-500) > 1 || len(find[wire.HeightResponse](sent)) != 1 || len(find[wire.SightResponse](sent)) != 0 {
+			t.Errorf("while a ray is being cast, the eye is at %g m and the heights are %+v", altitude, find[wire.HeightResponse](sent))
+		}
+		for i, want := range []float64{70, 80} {
+			s.hits <- ig.Hit{Hit: true, Range: 70, At: geom.V(7e6, 0, 0), Normal: geom.V(1, 0, 0)}
+			synctest.Wait()
+			if got := find[wire.SightResponse](frame()); len(got) != 1 || int(got[0].Request) != i+1 || got[0].Range != want {
+				t.Errorf("ray %d: %+v", i+1, got)
+			}
+		}
+	})
+}
