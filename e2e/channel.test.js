@@ -222,6 +222,22 @@ test("nothing shakes in orbit, through warp, a pause and a quickload", async (t)
   steady(await watch(page, 10), "after a quickload");
 });
 
+test("a picture is not shown before it has any ground", async (t) => {
+  const host = await serve(t, scenario("formation"));
+  const init = () => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (data) {
+      if (!String(data).includes('"tile"')) return send.call(this, data);
+      // Tiles are asked for while the first frame is drawn, and its status is set in the same task.
+      queueMicrotask(() => (globalThis.firstStatus ??= document.querySelector(".picture").dataset.picture));
+    };
+  };
+  const { page, close } = await openPage(new URL("/channel?scale=0.1", host.url), { init });
+  t.after(close);
+  const status = await page.waitForFunction(() => globalThis.firstStatus, undefined, PATIENT);
+  assert.equal(await status.jsonValue(), "waiting");
+});
+
 test("the cockpit's window costs nothing once it is hidden", async (t) => {
   const host = await serve(t, scenario("formation"));
   await host.set({ "sim.paused": true });

@@ -226,7 +226,7 @@ export class Picture {
     }
     renderer.draw(shot, camera, aspect);
     pacer.drawn(now);
-    this.#say(renderer.settled ? "settled" : "loading");
+    this.#say(renderer.settled ? "settled" : renderer.grounded ? "loading" : "waiting");
     this.onFrame(shot, camera, renderer.plan);
   };
 }

@@ -33,6 +33,8 @@ export class Renderer {
   #light = new Float32Array(LIGHT_SIZE);
   /** Whether the last frame had all the detail that it wanted. */
   settled = false;
+  /** Whether any frame of this world has had its ground. Until then the stars would show through it. */
+  grounded = false;
 
   /**
    * @param {Gpu} gpu
@@ -74,7 +76,7 @@ export class Renderer {
   setWorld(plan, serial) {
     this.#world?.tiles.clear();
     this.props.clear();
-    this.settled = false;
+    this.settled = this.grounded = false;
     const ask = (/** @type {number[]} */ tile) => this.send({ type: "tile", world: serial, tile });
     this.#world = { plan, serial, tiles: new Tiles(this.gl, plan, this.ground.bindGrid, ask) };
   }
@@ -120,6 +122,7 @@ export class Renderer {
     this.props.select(plan, eye, (prop) => this.send({ type: "prop", world: serial, prop }));
     this.models.update(frame);
     this.settled = tiles.settled && this.props.settled && this.models.settled;
+    this.grounded ||= tiles.settled || tiles.chosen.length > 0;
     this.effects.update(frame);
 
     gl.enable(gl.DEPTH_TEST);
