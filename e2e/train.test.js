@@ -34,13 +34,13 @@ test("wagons are fetched from one siding and left in another", async (t) => {
   };
   const stop = async () => {
     await aim(0);
-    await run(30, (s) => s["train.speed"] === 0);
+    await run(10, (s) => s["train.speed"] === 0);
   };
 
   await gantry.set({ "sim.paused": true });
   await setOff(1);
-  await run(60, (s) => s["coupler.front.gap"] < 40);
-  await run(20, (s) => s["coupler.front.gap"] < 0);
+  await run(30, (s) => s["coupler.front.gap"] < 40);
+  await run(10, (s) => s["coupler.front.gap"] < 0);
   await run(4, (s) => s["coupler.front.gap"] < 0 && s["train.speed"] > 1);
   for (const link of ["Hook", "Hose"]) {
     await key(page, `${link} between stork and van1`).click();
@@ -125,7 +125,8 @@ test("a shared world shows who drives what, and gives a seat", async (t) => {
   await key(page, "Drive stork4").click();
   await key(page, "Show stork4").getByText("You").waitFor();
   await lit(page, "Show stork4");
-  await page.goto(host.url.href);
-  await key(page, "Show stork4").getByText("<i>Ann</i>").waitFor();
   await close();
+  const hosting = await openCockpit(host.url);
+  await key(hosting.page, "Show stork4").getByText("<i>Ann</i>").waitFor();
+  await hosting.close();
 });
