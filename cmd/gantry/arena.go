@@ -126,6 +126,7 @@ func (f *frontDoor) open(in *inputs, db string) (p *runningProxy, stop func(), e
 	if !f.hidden {
 		p.tellAddresses()
 	}
+	f.page.closed = f.hidden
 	stopPage, err := f.page.open(in, p, f.proxy.lan)
 	if err != nil {
 		return nil, nil, errors.Join(err, p.Close())

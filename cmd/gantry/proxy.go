@@ -31,6 +31,7 @@ const (
 
 func proxyCommand() *cobra.Command {
 	var f proxyFlags
+	var page pageFlags
 	var db string
 	c := &cobra.Command{
 		Use:   "proxy",
@@ -49,12 +50,18 @@ To run both halves at once, use "gantry arena".`,
 				return err
 			}
 			p.tellAddresses()
+			stopPage, err := page.open(nil, p, f.lan)
+			if err != nil {
+				return errors.Join(err, p.Close())
+			}
 			tell(`Waiting for universes: run "gantry universe". Ctrl-C stops.`)
 			<-ctx.Done()
+			stopPage()
 			return p.Close()
 		},
 	}
 	f.register(c.Flags())
+	page.register(c.Flags())
 	c.PersistentFlags().StringVar(&db, "db", defaultArenaDB, "keep the accounts in `FILE`")
 	c.AddCommand(accountCommand(&db), &cobra.Command{
 		Use:   "secret",

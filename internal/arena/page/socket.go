@@ -22,11 +22,12 @@ const (
 	checkEvery  = 5 * time.Second
 )
 
-// choice is what a page wants to see. An empty message, in place of one, confirms a frame.
+// choice is what a page wants to see. With no universe, it changes only whom the page follows.
+// An empty message, in place of a choice, confirms a frame.
 type choice struct {
-	Universe uint16 `json:"universe"`
-	Galaxy   uint8  `json:"galaxy"`
-	Follow   string `json:"follow"` // the galaxy changes with this ship's
+	Universe *uint16 `json:"universe"`
+	Galaxy   uint8   `json:"galaxy"`
+	Follow   string  `json:"follow"` // the galaxy changes with this ship's
 }
 
 // hello is a socket's first message.
@@ -194,22 +195,20 @@ func (k *socket) write(ctx context.Context) error {
 	return err
 }
 
-// choose confirms the choice, so that the page can tell what is of the new one.
+// choose confirms a choice of universe and then sends all of it, so the page can drop whatever came before.
 func (k *socket) choose(ctx context.Context, c choice) error {
-	if k.watch == nil || k.watch.id != c.Universe {
-		next, err := k.Server.watch(c.Universe)
-		if err != nil {
-			return k.conn.Close(websocket.StatusTryAgainLater, err.Error())
-		}
-		if k.watch != nil {
-			k.watch.release()
-		}
-		k.watch, k.scores = next, nil
-		k.enter(c.Galaxy)
-	} else if c.Galaxy != k.Galaxy {
-		k.enter(c.Galaxy)
+	if k.Follow = c.Follow; c.Universe == nil {
+		return nil
 	}
-	k.choice = c
+	next, err := k.Server.watch(*c.Universe)
+	if err != nil {
+		return k.conn.Close(websocket.StatusTryAgainLater, err.Error())
+	}
+	if k.watch != nil {
+		k.watch.release()
+	}
+	k.watch, k.scores = next, nil
+	k.enter(c.Galaxy)
 	return k.send(ctx, websocket.MessageText, newMessage("chosen", c).json)
 }
 
