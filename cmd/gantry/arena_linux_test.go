@@ -31,6 +31,9 @@ func (d *daemon) processorTime(b *testing.B) (sum time.Duration) {
 
 // BenchmarkIdleArena is an arena whose last player has left. The target is 1 % of a core.
 func BenchmarkIdleArena(b *testing.B) {
+	if testing.Short() {
+		b.Skip("it waits 6 s for the arena to empty")
+	}
 	dir := b.TempDir()
 	d := startDaemon(b, dir, arenaArguments()...)
 	d.await(b, "Universe: ")
@@ -93,6 +96,9 @@ func crowdPilot(p *rawClient, eachTick func()) {
 // processes of their own. An operation is a tick of 50 ms, and the target is to use under half.
 func BenchmarkCrowdedArena(b *testing.B) {
 	dir, names := b.TempDir(), make([]string, 500)
+	if testing.Short() {
+		names = names[:10]
+	}
 	for i := range names {
 		names[i] = fmt.Sprint("bot", i)
 	}
@@ -120,7 +126,7 @@ func BenchmarkCrowdedArena(b *testing.B) {
 			})
 		})
 	}
-	for range 2 * wire.TickRate { // for all to be launched
+	for range len(names) / 10 { // for all to be launched
 		<-beats
 	}
 	last, gaps := <-beats, []time.Duration{}

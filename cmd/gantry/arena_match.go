@@ -53,7 +53,7 @@ GANTRY_ARENA, GANTRY_NAME and GANTRY_PASSWORD; what it prints goes to standard e
 		Args: arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error { return m.run(c) },
 	}
-	m.matching.register(c.Flags())
+	m.register(c.Flags())
 	m.front.register(c.Flags())
 	c.Flags().StringArrayVar(&m.bots, "bot", nil, "start a player: `NAME=COMMAND` (may repeat)")
 	c.Flags().IntVar(&m.sparring, "sparring", 0, "add `N` sparring bots")

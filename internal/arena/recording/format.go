@@ -45,11 +45,14 @@ const (
 	checksChannel
 )
 
+const scoreProperties = `"account":{"type":"integer"},"name":{"type":"string"},"team":{"type":"integer"},` +
+	`"kills":{"type":"integer"},"deaths":{"type":"integer"},"crashes":{"type":"integer"},"mission":{"type":"integer"}`
+
 var channels = []mcap.Channel{
-	channel(topicSetup, "Setup", `"seed":{"type":"string"},"map":{"type":"string"},"ship":{"type":"string"}`),
+	channel(topicSetup, "Setup", `"seed":{"type":"string"},"map":{"type":"string"},"ship":{"type":"string"},`+
+		`"scores":{"type":"array","items":{"type":"object","properties":{`+scoreProperties+`}}}`),
 	channel(topicPackets, "Packets", `"packets":{"type":"string","contentEncoding":"base64"}`),
-	channel(topicScores, "Score", `"account":{"type":"integer"},"name":{"type":"string"},"team":{"type":"integer"},"kills":{"type":"integer"},`+
-		`"deaths":{"type":"integer"},"crashes":{"type":"integer"},"mission":{"type":"integer"},"deleted":{"type":"boolean"}`),
+	channel(topicScores, "Score", scoreProperties+`,"deleted":{"type":"boolean"}`),
 	channel(topicChecks, "Check", `"digest":{"type":"string"}`),
 }
 

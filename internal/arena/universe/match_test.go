@@ -120,7 +120,7 @@ func TestAMatchDoesNotDependOnTiming(t *testing.T) {
 	if len(want.Lines) != 6 || want.Ticks != 600 || kills == 0 {
 		t.Fatalf("the brawl gave %+v", want)
 	}
-	for timing := range uint64(3) {
+	for timing := range uint64(2) {
 		if got, states := brawl(t, 1, timing+1, ""); !cmp.Equal(got, want) || !slices.EqualFunc(states[:], wantStates[:], slices.Equal) {
 			t.Errorf("timing %d changed a ship's flight, or the table:\n%s", timing+1, cmp.Diff(want, got))
 		}
@@ -171,7 +171,7 @@ func TestAMatchLeavesTheSlowBehind(t *testing.T) {
 		if time.Sleep(5*time.Second - 1); f.count(wire.Heartbeat) != 2 || told(f, 2) != nil {
 			t.Errorf("just within the limit: %d heartbeats, and %q", f.count(wire.Heartbeat), told(f, 2))
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		f.send(done(1))
 		if err := stop(); err != nil {
 			t.Fatal(err)

@@ -117,6 +117,14 @@ func (f *fakeProxy) write(c *stream.Conn, outbox chan wire.Packet, closed chan s
 	}
 }
 
+// refuse sets the answer to later logins, and forgets what has been heard.
+func (f *fakeProxy) refuse(why *wire.Refusal) {
+	synctest.Wait()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.refusal, f.heard = why, nil
+}
+
 func (f *fakeProxy) post(packets ...wire.Packet) {
 	f.mu.Lock()
 	outbox := f.outbox

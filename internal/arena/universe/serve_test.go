@@ -112,14 +112,14 @@ func TestANewProxyFindsNoPlayers(t *testing.T) {
 		background(t, (&Live{Options: f.options(ember(1)), Store: new(slowStore)}).Run)
 		f.send(append([]wire.Packet{join(1, "ada", 0), request(wire.StartViewing, 2, "")}, launch(1)...)...)
 		time.Sleep(time.Second)
-		f.refusal = &wire.Refusal{Reason: wire.TryLater}
+		f.refuse(&wire.Refusal{Reason: wire.TryLater})
 		f.conn.Close()
 		time.Sleep(time.Minute)
 		synctest.Wait()
 		if f.logins > 40 || len(f.notes) != 2 {
 			t.Errorf("a minute's outage had %d logins, and the notes %q", f.logins, f.notes)
 		}
-		f.refusal, f.heard = nil, nil
+		f.refuse(nil)
 		time.Sleep(2 * lastRetry)
 		if f.count(wire.UniverseInfo) != 1 || f.count(wire.Heartbeat, wire.ShipGone, wire.PlayerRemoved) != 0 {
 			t.Errorf("the new proxy heard %v", f.heard)

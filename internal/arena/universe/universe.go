@@ -177,7 +177,7 @@ func (c *core) announce() {
 		c.send(wire.Packet{Command: wire.GalaxyInfo, Sub: uint8(i), Payload: m.Galaxies[i].Append(nil)})
 	}
 	m.Name = cmp.Or(c.Name, m.Name)
-	c.send(wire.Packet{Command: wire.UniverseInfo, Payload: m.Universe.Append(nil)})
+	c.send(wire.Packet{Command: wire.UniverseInfo, Payload: m.Append(nil)})
 	c.flush()
 }
 
