@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -39,7 +40,7 @@ func Open(path, part string, migrations []string) (*sql.DB, error) {
 	}
 	db.SetMaxOpenConns(1)
 	if err = migrate(db, part, migrations); err == nil {
-		_, err = db.Exec("PRAGMA journal_mode = WAL")
+		err = useWAL(db)
 	}
 	if err != nil {
 		db.Close()
@@ -48,14 +49,32 @@ func Open(path, part string, migrations []string) (*sql.DB, error) {
 	return db, nil
 }
 
-func explain(err error) error {
-	if e := new(sqlite.Error); errors.As(err, &e) {
-		switch e.Code() & 0xFF {
-		case codes.SQLITE_NOTADB:
-			return ErrForeign
-		case codes.SQLITE_CORRUPT:
-			return fmt.Errorf("it is damaged; restore a copy, or name another file (%w)", err)
+// useWAL lets readers work beside a writer. For this one statement SQLite may not wait for a busy file.
+func useWAL(db *sql.DB) error {
+	const tries, pause = 1000, 10 * time.Millisecond
+	for try := 1; ; try++ {
+		_, err := db.Exec("PRAGMA journal_mode = WAL")
+		if code(err) != codes.SQLITE_BUSY || try == tries {
+			return err
 		}
+		time.Sleep(pause)
+	}
+}
+
+// code returns SQLite's primary result code, or 0.
+func code(err error) int {
+	if e := new(sqlite.Error); errors.As(err, &e) {
+		return e.Code() & 0xFF
+	}
+	return 0
+}
+
+func explain(err error) error {
+	switch code(err) {
+	case codes.SQLITE_NOTADB:
+		return ErrForeign
+	case codes.SQLITE_CORRUPT:
+		return fmt.Errorf("it is damaged; restore a copy, or name another file (%w)", err)
 	}
 	return err
 }

@@ -21,6 +21,13 @@ type bench struct {
 	ids      []uint16
 }
 
+func crowd() int {
+	if testing.Short() {
+		return 5
+	}
+	return 500
+}
+
 func dial(b *testing.B, l *Listener, who wire.Credentials) (*stream.Conn, uint16) {
 	c := stream.New(must(stream.Dial(context.Background(), l.Addr.String()+"/"+l.Fingerprint)))
 	b.Cleanup(func() { c.Close() })
@@ -55,7 +62,7 @@ func newBench(b *testing.B, players int, role wire.Role) *bench {
 
 // An operation is a tick in lock-step: each of 500 players is sent 50 units, and answers with two commands and "done".
 func BenchmarkTicks(b *testing.B) {
-	const players, units = 500, 50
+	players, units := crowd(), 50
 	m := newBench(b, players, wire.PlayerRole)
 	var tick []byte
 	for _, id := range m.ids {
@@ -117,7 +124,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 // An operation is 500 bots that log in at once, with hashes of the real cost: with passwords that Gantry
 // issued; with their own, which makes their accounts; and with those again.
 func BenchmarkLogins(b *testing.B) {
-	const bots = 500
+	bots := crowd()
 	took := map[string]time.Duration{}
 	for b.Loop() {
 		store := must(accounts.Open(""))
@@ -128,11 +135,11 @@ func BenchmarkLogins(b *testing.B) {
 			issued = append(issued, wire.Credentials{Name: name, Password: must(store.Issue(name, wire.PlayerRole))})
 			own = append(own, wire.Credentials{Name: "Own " + name, Password: password})
 		}
-		for i, crowd := range [][]wire.Credentials{issued, own, own} {
+		for i, logins := range [][]wire.Credentials{issued, own, own} {
 			r := start(b, Options{Accounts: store, Register: true})
 			l, began := must(r.Listen(ListenOptions{Addr: "127.0.0.1:0"})), time.Now()
 			var all sync.WaitGroup
-			for _, who := range crowd {
+			for _, who := range logins {
 				all.Go(func() { dial(b, l, who) })
 			}
 			all.Wait()
