@@ -120,6 +120,9 @@ func (in *inputs) report(crafts ...*part.Blueprint) {
 	if len(told) == maxWarnings && len(c.Warnings) > maxWarnings {
 		tell("warning: and up to %d more", len(c.Warnings)-maxWarnings)
 	}
+	if names := c.Reweighed(crafts...); names != nil {
+		tell("note: patches change the mass of %s; \"gantry cfg DIR --why PART\" says which", strings.Join(names, ", "))
+	}
 	names := gamedata.Unsimulated(crafts...)
 	if names != nil {
 		tell("note: kept but not simulated: %s", strings.Join(names, ", "))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/report"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
@@ -69,6 +70,9 @@ func partsCommand(in *inputs) *cobra.Command {
 				switch def, err := in.catalog.Part(name); {
 				case err == nil:
 					parts = append(parts, report.NewPart(def))
+					if fault := in.catalog.OutfitFault(name); fault != nil {
+						in.catalog.Warnings = append(in.catalog.Warnings, cfg.Warning{Rule: "bad-switch", Msg: fault.Error()})
+					}
 				case len(args) > 0:
 					return err
 				default:

@@ -16,6 +16,8 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
+var errSavedBody = errors.New("--body cannot move a vessel that has been saved")
+
 // start is the flags that change how a scenario's first vessel begins.
 type start struct{ pilot, body string }
 
@@ -52,6 +54,9 @@ func (s *start) open(in *inputs, name string) (*gamedata.Scenario, *sim.World, e
 
 func (s *start) begin(in *inputs, scenario *gamedata.Scenario) (*sim.World, error) {
 	first := &scenario.Vessels[0].Start
+	if s.body != "" && first.Underway != nil {
+		return nil, errSavedBody
+	}
 	if name := strings.ToLower(s.pilot); name != "" && name != first.Pilot {
 		if _, err := pilot.New(name); err != nil && name != "none" {
 			return nil, fmt.Errorf("--pilot: %w", err)
@@ -74,7 +79,7 @@ func (s *start) begin(in *inputs, scenario *gamedata.Scenario) (*sim.World, erro
 
 func (s *start) resume(in *inputs, scenario *gamedata.Scenario) (*sim.World, error) {
 	if s.body != "" {
-		return nil, errors.New("--body cannot move a vessel that has been saved")
+		return nil, errSavedBody
 	}
 	world, err := in.catalog.World(scenario)
 	if err != nil {

@@ -36,7 +36,7 @@ func (d *draft) load(from Source) (*part.Blueprint, error) {
 		if err != nil {
 			return nil, err
 		}
-		root := part.Placement{ID: stemOf(def), Def: def, Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: -1}
+		root := def.Fit(part.Placement{ID: stemOf(def), Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: -1})
 		if def.Stages {
 			root.Stage = 0
 		}

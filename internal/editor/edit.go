@@ -61,7 +61,7 @@ func (d *draft) add(t *tree, e *Edit) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := part.Placement{Def: def, Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: t.stageFor(def)}
+	p := def.Fit(part.Placement{Rot: geom.Identity(), Mirror: geom.V(1, 1, 1), Stage: t.stageFor(def)})
 	places, err := t.places(&p, &e.Joint, nil)
 	if err != nil {
 		return nil, err

@@ -35,6 +35,7 @@ func (e *Editor) Parts(ctx context.Context) ([]Stock, error) {
 			if err != nil {
 				continue // `gantry parts NAME` says why, as does adding it
 			}
+			def = def.Fitted()
 			s := Stock{def.Name, def.Title, def.Description, cmp.Or(oldCategories[def.Category], def.Category, "none"), inspect.Kind(def), def.FullMass(), def.Mass, def.Cost, []string{}}
 			for _, n := range def.Nodes {
 				if n.Placed() {

@@ -23,12 +23,13 @@ type Catalog struct {
 	// Warnings are faults that loading went on past.
 	Warnings []cfg.Warning
 
-	parts map[string]*entry
-	named map[string]map[string]*cfg.Node // CRAFT, RAILWAY, SCENARIO and SYSTEM nodes, by kind and lower-case name
-	cubes map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
-	texts map[string]string               // English, by localisation tag
-	layer int
-	fresh map[[2]string]bool // the definitions of this layer, by kind and name
+	parts     map[string]*entry
+	named     map[string]map[string]*cfg.Node // CRAFT, RAILWAY, SCENARIO and SYSTEM nodes, by kind and lower-case name
+	cubes     map[string]*cfg.Node            // DRAG_CUBE nodes from PartDatabase.cfg, by part
+	tankTypes map[string]*cfg.Node            // B9PartSwitch's
+	texts     map[string]string               // English, by localisation tag
+	layer     int
+	fresh     map[[2]string]bool // the definitions of this layer, by kind and name
 
 	brought []*cfg.Node // the definitions in crafts' and scenarios' files
 }
@@ -41,7 +42,9 @@ type entry struct {
 	err   error
 
 	unpatched *cfg.Node // if patches changed it
-	removed   bool      // by a patch, so it is not listed
+	switches  []tankSwitch
+	fault     error // in its usual subtypes
+	removed   bool  // by a patch, so it is not listed
 }
 
 // Load reads the built-in content and then each folder, and applies their patches. A later definition
@@ -61,7 +64,8 @@ func LoadWith(dirs []string, o Options) (*Catalog, error) {
 func newCatalog() *Catalog {
 	return &Catalog{
 		Library: part.NewLibrary(module.Types()), parts: map[string]*entry{}, cubes: map[string]*cfg.Node{}, texts: map[string]string{},
-		named: map[string]map[string]*cfg.Node{"CRAFT": {}, "RAILWAY": {}, "SCENARIO": {}, "SYSTEM": {}},
+		tankTypes: map[string]*cfg.Node{},
+		named:     map[string]map[string]*cfg.Node{"CRAFT": {}, "RAILWAY": {}, "SCENARIO": {}, "SYSTEM": {}},
 	}
 }
 
@@ -140,7 +144,9 @@ func (c *Catalog) addNode(n *cfg.Node) {
 		c.addPart(n)
 	case n.Name == "Localization":
 		addTexts(c.texts, n)
-	case n.Name == "RESOURCE_DEFINITION" && !c.isFirst(n):
+	case (n.Name == "RESOURCE_DEFINITION" || n.Name == tankTypeNode) && !c.isFirst(n):
+	case n.Name == tankTypeNode:
+		c.tankTypes[n.Get("name")] = n
 	case c.named[kind] != nil:
 		c.named[kind][strings.ToLower(foldedValue(n, "name"))] = n
 	case patch.Is(n):
@@ -182,7 +188,9 @@ func (c *Catalog) addPart(n *cfg.Node) {
 	}
 	key := craftName(name)
 	if old := c.parts[key]; old != nil && old.layer == c.layer {
-		c.warn(n.Pos, "repeated-part", "the part %q is already defined at %v, which stands", name, old.node.Pos)
+		if !strings.Contains(n.Pos.File, "zDeprecated") { // where the game keeps some thirty of its own
+			c.warn(n.Pos, "repeated-part", "the part %q is already defined at %v, which stands", name, old.node.Pos)
+		}
 		return
 	}
 	c.parts[key] = &entry{node: n, layer: c.layer}
@@ -222,7 +230,9 @@ func (c *Catalog) Part(name string) (*part.Def, error) {
 		return nil, fmt.Errorf("no part %q%s; load the mod that has it with --gamedata", name, c.hintPart(name))
 	}
 	if e.def == nil && e.err == nil {
-		e.def, e.err = c.compile(e)
+		if e.def, e.err = c.compile(e); e.err == nil {
+			c.outfitDef(e)
+		}
 	}
 	return e.def, e.err
 }

@@ -49,7 +49,7 @@ func (c *Catalog) open(path string, kinds ...string) (*cfg.Node, error) {
 
 // adopt takes in the parts, resources and bodies that a craft's or scenario's file brings with it.
 func (c *Catalog) adopt(root *cfg.Node) {
-	if !isGameCraft(root) {
+	if !isGameCraft(root) && flightState(root) == nil {
 		c.Add(File{Path: root.Pos.File, Root: root})
 		c.bring(root)
 	}
@@ -78,8 +78,8 @@ func (c *Catalog) craftIn(root *cfg.Node) (*part.Blueprint, error) {
 	}
 	file := root.Pos.File
 	switch {
-	case root.Child("GAME") != nil:
-		return nil, fmt.Errorf("%s: this is one of the game's saves, which Gantry does not fly; name a .craft file", file)
+	case root.Child("GAME") != nil || flightState(root) != nil:
+		return nil, fmt.Errorf("%s: this is one of the game's saves, not a craft; one that has a FLIGHTSTATE opens with \"gantry fly\" or \"gantry serve\"", file)
 	case root.Child("PART") != nil || bare(root):
 		return nil, fmt.Errorf("%s: this defines parts, not a craft; load it with --gamedata", file)
 	}

@@ -70,6 +70,7 @@ func (c *Catalog) gameCraft(root *cfg.Node) (*part.Blueprint, error) {
 	if err := join(b, parts); err != nil {
 		return nil, err
 	}
+	c.outfitAll(b, nil)
 	return proven(b)
 }
 

@@ -38,6 +38,9 @@ func TestEveryPublishedPartCompiles(t *testing.T) {
 // The figures are arithmetic on the files, done apart from Gantry.
 func TestPublishedCraftMasses(t *testing.T) {
 	c := published(t)
+	plain := must(LoadWith([]string{outside.Path(t, "ksp", "GameData")}, Options{NoPatches: true}))
+	// These two have patches marked :FOR[RealismOverhaul], which therefore run without it, as in the game.
+	heavier := map[string]float64{"Grid Fin M Titanium": 450 - 100, "KRE-FalconLegMk2-M": 850 - 250}
 	for name, want := range map[string]struct{ parts, mass float64 }{
 		"TundraExploration/Mothra One":               {8, 12189},
 		"TantaresSP/[Luna Sample Return] KSP 1_11_X": {30, 2188},
@@ -50,7 +53,11 @@ func TestPublishedCraftMasses(t *testing.T) {
 		"TundraExploration/Ghidorah 9 - Crew Rodan":  {26, 1176830},
 		"TundraExploration/Ghidorah Heavy - Fairing": {53, 1446672},
 	} {
+		near(t, name+" mass without patches", built(must(plain.Craft(publishedCraft(t, name)))).Mass.Total, want.mass, 0.05)
 		a := built(must(c.Craft(publishedCraft(t, name))))
+		for _, p := range a.Parts {
+			want.mass += heavier[p.Def.Name]
+		}
 		near(t, name+" parts", float64(len(a.Parts)), want.parts, 0)
 		near(t, name+" mass", a.Mass.Total, want.mass, 0.05)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/suggest"
 )
 
@@ -28,8 +29,13 @@ func (c *Catalog) checkOverrides(s *partSpec) error {
 	if s.def.Stages && foldedValue(s.node, "stage") == "" {
 		c.warn(s.node.Pos, "no-stage", "%s has no stage, so staging will not fire it; give it one, or stage = -1", s.def.Name)
 	}
+	fitted := part.Placement{Def: s.def, Saved: s.overrides()}
+	if err := c.checkSubtypes(s.def, fitted.Saved); err != nil {
+		return err
+	}
+	_ = c.outfit(&fitted, false) // a fault is told when the craft is outfitted
 	for _, r := range s.Resources {
-		if err := s.checkTank(r); err != nil {
+		if err := s.checkTank(r, fitted.Saved); err != nil {
 			return err
 		}
 	}
@@ -49,7 +55,7 @@ func (c *Catalog) checkOverrides(s *partSpec) error {
 	return nil
 }
 
-func (s *partSpec) checkTank(n *cfg.Node) error {
+func (s *partSpec) checkTank(n, fitted *cfg.Node) error {
 	tank := struct {
 		Name    string  `cfg:"name,required"`
 		Amount  float64 `cfg:"amount"`
@@ -58,6 +64,11 @@ func (s *partSpec) checkTank(n *cfg.Node) error {
 	}{Max: -1}
 	if err := strict(n, &tank); err != nil {
 		return err
+	}
+	for _, r := range fitted.Children("RESOURCE") {
+		if r.Get("name") == tank.Name && tank.Max < 0 {
+			tank.Max = numberOr(r, "maxAmount", -1)
+		}
 	}
 	for _, t := range s.def.Tanks {
 		if t.Def.Name == tank.Name && tank.Max < 0 {

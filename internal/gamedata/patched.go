@@ -78,3 +78,25 @@ func (c *Catalog) loadDef(n *cfg.Node) (*part.Def, error) {
 	}
 	return part.LoadDef(n, c.Library)
 }
+
+// Reweighed names the first few of these crafts' parts whose mass is not their file's, and is not made up by a switch.
+func (c *Catalog) Reweighed(crafts ...*part.Blueprint) (names []string) {
+	const most = 5
+	seen := map[*part.Def]bool{}
+	for _, b := range crafts {
+		for i := range b.Parts {
+			def := b.Parts[i].Def
+			if seen[def] {
+				continue
+			}
+			seen[def] = true
+			if e := c.parts[craftName(def.Name)]; e != nil && e.unpatched != nil && e.switches == nil && numberOr(e.unpatched, "mass", 0) != numberOr(def.Config, "mass", 0) {
+				names = append(names, def.Name)
+			}
+		}
+	}
+	if slices.Sort(names); len(names) > most {
+		return append(names[:most], "and others")
+	}
+	return names
+}

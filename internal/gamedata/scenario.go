@@ -67,6 +67,9 @@ func (c *Catalog) Scenario(name string) (*Scenario, error) {
 		c.Warnings = c.Warnings[:told] // in a save they are errors
 		return resume(saved, err)
 	}
+	if flightState(root) != nil {
+		return c.gameSave(root)
+	}
 	c.adopt(root)
 	if n := c.first(root, "SCENARIO"); n != nil {
 		return c.scenario(n)

@@ -63,11 +63,12 @@ func (c *Catalog) detach() {
 		named[kind] = maps.Clone(nodes)
 	}
 	c.Library, c.parts, c.named, c.cubes, c.texts = library, parts, named, maps.Clone(c.cubes), maps.Clone(c.texts)
+	c.tankTypes = maps.Clone(c.tankTypes)
 }
 
 // bring notes a file's definitions, for the crafts that WriteCraft saves. The newest go first, where they win.
 func (c *Catalog) bring(root *cfg.Node) {
 	c.brought = append(slices.DeleteFunc(slices.Clone(root.Nodes), func(n *cfg.Node) bool {
-		return !slices.Contains([]string{"PART", "RESOURCE_DEFINITION", "MODULE_ALIAS"}, n.Name)
+		return !slices.Contains([]string{"PART", "RESOURCE_DEFINITION", "MODULE_ALIAS", tankTypeNode}, n.Name)
 	}), c.brought...)
 }

@@ -85,6 +85,7 @@ func (c *Catalog) shortCraft(n *cfg.Node) (*part.Blueprint, error) {
 			return nil, err
 		}
 	}
+	c.outfitAll(l.Blueprint, nil)
 	return proven(l.Blueprint)
 }
 

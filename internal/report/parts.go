@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
@@ -30,6 +31,7 @@ type Resource struct {
 
 // NewPart describes a definition.
 func NewPart(d *part.Def) Part {
+	d = d.Fitted()
 	p := Part{Name: d.Name, Title: d.Title, Mass: d.FullMass(), DryMass: d.Mass, Cost: d.Cost, Resources: []Resource{}, Modules: []string{}, def: d}
 	for _, t := range d.Tanks {
 		p.Resources = append(p.Resources, Resource{t.Def.Name, t.Amount, t.Max})
@@ -38,6 +40,15 @@ func NewPart(d *part.Def) Part {
 		p.Modules = append(p.Modules, m.Get("name"))
 	}
 	return p
+}
+
+// subtypes lists a switch's id and choices.
+func subtypes(m *cfg.Node) string {
+	var names []string
+	for _, s := range m.Children("SUBTYPE") {
+		names = append(names, s.Get("name"))
+	}
+	return fmt.Sprintf(" %s(tanks and mass only): %s", strings.TrimLeft(m.Get("moduleID")+" ", " "), strings.Join(names, ", "))
 }
 
 // WriteParts prints a line for each part.
@@ -74,8 +85,10 @@ func (p *Part) Write(out io.Writer) error {
 	for _, r := range p.Resources {
 		t.row("Resource", fmt.Sprintf("%s, %g of %g", r.Name, r.Amount, r.Max))
 	}
-	for _, name := range p.Modules {
-		if !d.Library.Simulates(name) {
+	for i, name := range p.Modules {
+		if name == part.TankSwitch {
+			name += subtypes(d.Modules[i])
+		} else if !d.Library.Simulates(name) {
 			name += " (not simulated)"
 		}
 		t.row("Module", name)

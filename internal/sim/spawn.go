@@ -46,6 +46,8 @@ type Start struct {
 	Controls      *cfg.Node `cfg:"CONTROLS"`
 	Pilot         string    `cfg:"pilot"`
 	PilotSettings *cfg.Node `cfg:"PILOT"`
+
+	Underway *Underway // if it comes from one of the game's saves
 }
 
 // ValidID matches the ids that users may give vessels and parts. They appear in signal names and URLs.
@@ -107,6 +109,9 @@ func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 
 // build gives a vessel its assembly, its place and its motion.
 func (w *World) build(v *Vessel, craft *part.Blueprint, s *Start) (err error) {
+	if s.Underway != nil {
+		return w.resume(v, craft, s)
+	}
 	onRails := RunsOnRails(craft)
 	switch {
 	case onRails:

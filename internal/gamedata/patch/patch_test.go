@@ -197,25 +197,6 @@ func TestIndexLosesNoMatch(t *testing.T) {
 	}
 }
 
-func BenchmarkParseAndApply(b *testing.B) {
-	for _, parts := range []int{5000, 50000} {
-		b.Run(fmt.Sprint(parts), func(b *testing.B) {
-			text := install(parts)
-			for b.Loop() {
-				var nodes []*cfg.Node
-				for rest := text; rest != ""; { // in files of a size that the reader takes
-					end := min(len(rest), 1<<20)
-					end += strings.IndexByte(rest[end-1:], '\n')
-					nodes, rest = append(nodes, parse(b, rest[:end])...), rest[end:]
-				}
-				if r := Apply(nodes, Options{}); len(r.Nodes) != parts || len(r.Problems) > 0 {
-					b.Fatal(len(r.Nodes), r.Problems)
-				}
-			}
-		})
-	}
-}
-
 func FuzzApply(f *testing.F) {
 	for _, c := range cases {
 		if c[2] != "!runaway" {
@@ -228,7 +209,7 @@ func FuzzApply(f *testing.F) {
 			return
 		}
 		before := brief(root)
-		if Apply(root.Nodes, Options{Trace: true}); brief(root) != before {
+		if Apply(root.Nodes, Options{Trace: true, Watch: Watch{"PART", "a"}, Texts: map[string]string{"#t": "x"}}); brief(root) != before {
 			t.Error("the input changed")
 		}
 	})

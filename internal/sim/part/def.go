@@ -43,6 +43,7 @@ type Def struct {
 	Tanks      []resource.Tank
 	Modules    []*cfg.Node
 	Stages     bool // it has something to fire when staged
+	Outfit     Outfit
 	Config     *cfg.Node
 	Library    *Library
 
@@ -98,7 +99,7 @@ func (d *Def) Unsimulated() []string {
 		names = append(names, d.Class) // before modules, behaviour came from the part's class
 	}
 	for _, m := range d.Modules {
-		if name := m.Get("name"); name != "" && !d.Library.Simulates(name) {
+		if name := m.Get("name"); name != "" && !d.Library.Simulates(name) && !switchesOnlyTanks(m) {
 			names = append(names, name)
 		}
 	}
