@@ -51,7 +51,7 @@ func TestFaultsInAGameSave(t *testing.T) {
 	}{
 		{"REF = 2", "REF = 17", "stock bodies", 1},
 		{"SMA = 800000", "SMA = NaN", `"Probe 1" is left out`, 1},
-		{"parent = 1", "parent = 7", "game.sfs:91", 1},
+		{"parent = 1", "parent = 7", "game.sfs:90", 1},
 		{"thrustPercentage = 50", "thrustPercentage = NaN", "starts afresh", 2},
 		{"Old Flag", "Probe 1", "placeholder", 2},
 		{"activeVessel = 1", "activeVessel = -1", "placeholder", 2},

@@ -85,8 +85,8 @@ func (c *Catalog) outfit(p *part.Placement, weighed bool) (fault error) {
 			name = foldedValue(states[i], "currentSubtype")
 		}
 		if chosen[i] = s.named(name); chosen[i] == nil {
-			if name != "" && p.ExtraMass != 0 { // the part has changed since
-				return cfg.Errorf(states[i].At("currentSubtype"), "%s has no subtype %q; it keeps the tanks and mass that it was saved with", p.Def.Name, name)
+			if name != "" && p.ExtraMass != 0 { // the part has changed since, so what was saved is all that is known
+				return nil
 			}
 			if chosen[i] = s.usual(resourceNames(p.Def, saved)); name != "" {
 				fault = cfg.Errorf(states[i].At("currentSubtype"), "%s has no subtype %q; %q is used", p.Def.Name, name, chosen[i].Name)

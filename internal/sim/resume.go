@@ -44,14 +44,17 @@ func (w *World) resume(v *Vessel, craft *part.Blueprint, s *Start) (err error) {
 	}
 	v.Replumb()
 	v.Refresh()
+	i := slices.IndexFunc(craft.Parts, func(p part.Placement) bool { return p.ID == v.Reference.ID })
+	v.Attitude = v.Attitude.Mul(craft.Parts[i].Rot).Unit()
 	free := new(motion.Free)
 	if v.motion = free; v.Landed {
-		v.setDown(craft, t)
+		attitude := v.Attitude
+		normal := v.Lean(t) // only for the slope: the vessel keeps the tilt that it had
+		v.Attitude = attitude
+		v.Pos = v.Pos.Along(v.Up, v.Depth(attitude.Unrotate(normal))/normal.Dot(v.Up))
 		free.Park(&v.Rigid, t)
 		return nil
 	}
-	i := slices.IndexFunc(craft.Parts, func(p part.Placement) bool { return p.ID == v.Reference.ID })
-	v.Attitude = v.Attitude.Mul(craft.Parts[i].Rot).Unit()
 	if lack := v.Depth(v.Attitude.Unrotate(v.Up)) - v.Clearance(t); lack > 0 {
 		v.Pos = v.Pos.Along(v.Up, lack+1)
 		v.Sense()
