@@ -111,7 +111,7 @@ func (f *frontDoor) hide(flags *pflag.FlagSet) (err error) {
 		values["http"] = "off"
 	}
 	for name, value := range values {
-		if flags.Lookup(name) != nil && !flags.Changed(name) {
+		if !flags.Changed(name) {
 			err = errors.Join(err, flags.Set(name, value))
 		}
 	}

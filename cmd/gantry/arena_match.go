@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -106,8 +105,8 @@ func (m *arenaMatch) entrants() (list []entrant, err error) {
 }
 
 func (m *arenaMatch) runBot(ctx context.Context, p *runningProxy, name, command string) error {
-	password := rand.Text()
-	if _, err := p.Accounts.Add(ctx, name, password, wire.PlayerRole); err != nil {
+	password, err := p.Accounts.Issue(name, wire.PlayerRole)
+	if err != nil {
 		return err
 	}
 	c := shellCommand(ctx, command)

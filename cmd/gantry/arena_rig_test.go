@@ -176,8 +176,10 @@ func (p *rawClient) takeOff() error {
 	return err
 }
 
-func proxyArguments(address string) []string { return []string{"proxy", "--listen", address} }
+func proxyArguments(address string) []string {
+	return []string{"proxy", "--listen", address, "--http", "off"}
+}
 
 func arenaArguments(more ...string) []string {
-	return append([]string{"arena", "--listen", "127.0.0.1:0"}, more...)
+	return append([]string{"arena", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"}, more...)
 }

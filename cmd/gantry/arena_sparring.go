@@ -6,6 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gantry-sim/gantry/bot"
+	"github.com/gantry-sim/gantry/internal/arena/sparring"
 )
 
 const (
@@ -14,9 +17,13 @@ const (
 	sparringPause = time.Second
 )
 
-func sparringPartners(count int, _ uint64) (list []entrant, err error) {
+func sparringPartners(count int, seed uint64) (list []entrant, err error) {
 	if count < 0 || count > maxSparring {
 		return nil, fmt.Errorf("--sparring takes a number from 0 to %d", maxSparring)
+	}
+	for n := range count {
+		c := sparring.Partner(n)
+		list = append(list, entrant{c.Name, func(ctx context.Context, p *runningProxy) error { return c.Play(ctx, bot.Options{Dial: p.dial}, seed) }})
 	}
 	return list, nil
 }
@@ -31,12 +38,18 @@ type gym struct {
 
 // newGym makes the bots' accounts at once, so that no person can take their names.
 func newGym(p *runningProxy, partners []entrant) (*gym, error) {
+	g := &gym{proxy: p, changed: make(chan struct{}, 1)}
 	for _, e := range partners {
-		if _, err := p.Accounts.Ensure(e.name); err != nil {
+		switch account, err := p.Accounts.Ensure(e.name); {
+		case err != nil:
 			return nil, fmt.Errorf("the sparring bot %s: %w", e.name, err)
+		case account.Hash != "":
+			tell("note: the sparring bot %s stays out, since a person has that account", e.name)
+		default:
+			g.partners = append(g.partners, e)
 		}
 	}
-	return &gym{proxy: p, partners: partners, changed: make(chan struct{}, 1)}, nil
+	return g, nil
 }
 
 func (g *gym) names() (names []string) {

@@ -88,6 +88,43 @@ func TestAnArenaGoesOnWhereItWasKilled(t *testing.T) {
 	}
 }
 
+func TestSparringBotsComeAndGoWithCompany(t *testing.T) {
+	d := startDaemon(t, t.TempDir(), arenaArguments()...)
+	d.await(t, "Universe: Ember")
+	ada, err := logIn(t.Context(), d.await(t, "Arena: "), "ada")
+	check(t, err)
+	defer ada.Close()
+	placed := map[uint16]bool{}
+	ada.observe = func(p *wire.Packet) {
+		if p.Command == wire.Assignment && p.Payload != nil {
+			placed[p.Base] = true
+		} else if p.Command == wire.Assignment {
+			delete(placed, p.Base)
+		}
+	}
+	if strings.Contains(d.text(), "Racer") {
+		t.Errorf("a sparring bot came to an empty arena:\n%s", d.text())
+	}
+	for _, step := range []struct {
+		command wire.Command
+		players int
+	}{{wire.Join, 4}, {wire.Part, 0}, {wire.Join, 4}} {
+		check(t, ada.Send(wire.Packet{Command: step.command, HasSession: true, Base: 1}))
+		_, err = ada.until(func(*wire.Packet) bool { return len(placed) == step.players })
+		check(t, err)
+	}
+}
+
+func TestSparringMatchesRepeat(t *testing.T) {
+	play := func(seed string) string {
+		table, _ := run(t, 0, "arena", "match", "--sparring", "6", "--ticks", "1500", "--wait", "0", "--seed", seed, "--json")
+		return table
+	}
+	if first, second := play("5"), play("5"); first != second || parseTable(t, first).Lines[0].Points == 0 {
+		t.Errorf("one seed gave\n%s%s", first, second)
+	}
+}
+
 // The test program is also a bot, for --bot to start: "gantry test-bot MANNER".
 func init() {
 	if len(os.Args) == 3 && os.Args[1] == "test-bot" {
