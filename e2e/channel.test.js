@@ -29,9 +29,14 @@ async function freePort() {
 }
 
 async function openPicture(t, url, options) {
-  const opened = await openPage(url, { viewport: SMALL, ...options });
+  // Loading a picture needs the patience too, while other pages draw, so it comes after a blank page.
+  const opened = await openPage(
+    { href: "about:blank", host: url.host },
+    { viewport: SMALL, outside: true, ...options },
+  );
   t.after(opened.close);
   opened.page.setDefaultTimeout(PATIENT.timeout);
+  await opened.page.goto(url.href);
   return opened.page;
 }
 
@@ -178,7 +183,10 @@ test("started by hand, a channel flies free, follows DIS entities and ignores a 
   await serve(t, "cruise", undefined, [`viewpoint.send=local:${port}`, `dis.send=127.0.0.1:${exercise}`]);
   await page.locator("#entities").getByText("Gull").click();
   await page.locator('#entities [aria-pressed="true"]').waitFor();
-  for (const { models } of await watch(page, 3)) assert.ok(models.length === 1 && Math.hypot(...models[0].at) < 100);
+  // The camera jumps once the model's mesh has come, by which it sets its distance.
+  const beside = ({ models }) => models.length === 1 && Math.hypot(...models[0].at) < 100;
+  for (let left = 50; left > 0 && !beside((await watch(page, 1))[0]); ) left--;
+  for (const frame of await watch(page, 3)) assert.ok(beside(frame), JSON.stringify(frame.models));
   const heard = async () => (await screen.api("links")).find((link) => link.name === "viewpoint").packetsIn;
   while ((await heard()) < 2) await watch(page, 1);
   const summary = await screen.api("channel");
@@ -232,9 +240,8 @@ test("a picture is not shown before it has any ground", async (t) => {
       queueMicrotask(() => (globalThis.firstStatus ??= document.querySelector(".picture").dataset.picture));
     };
   };
-  const { page, close } = await openPage(new URL("/channel?scale=0.1", host.url), { init });
-  t.after(close);
-  const status = await page.waitForFunction(() => globalThis.firstStatus, undefined, PATIENT);
+  const page = await openPicture(t, new URL("/channel?scale=0.1", host.url), { init });
+  const status = await page.waitForFunction(() => globalThis.firstStatus);
   assert.equal(await status.jsonValue(), "waiting");
 });
 

@@ -6,10 +6,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/udp"
 )
 
-var (
-	disKeys        = dis.Keys
-	disChannelKeys = dis.ChannelKeys
-)
+var disKeys = dis.Keys
 
 func openDIS(w *wiring) error {
 	link, err := dis.Open(w.settings)
