@@ -50,15 +50,19 @@ func (b *backlog) merge(p *wire.Packet) bool {
 	case wire.NewPlayer, wire.Assignment, wire.ScoresUpdate, wire.Ping, wire.PlayerRemoved:
 		b.tell(topic{kind: wire.NewPlayer, id: p.Base}, wire.PlayerRemoved, p)
 	case wire.ChatPlayer, wire.ChatUniverse, wire.ChatTeam:
-		b.chat = append(b.chat[max(len(b.chat)-maxLines+1, 0):], copyOf(p, nil))
+		b.chat = keepLast(b.chat, p)
 	case wire.ShipNews:
-		b.news = append(b.news[max(len(b.news)-maxLines+1, 0):], copyOf(p, nil))
+		b.news = keepLast(b.news, p)
 	case wire.Heartbeat:
 		b.heartbeat, b.ticks = copyOf(p, b.heartbeat.Payload), b.ticks+1
 	default:
 		return false
 	}
 	return true
+}
+
+func keepLast(lines []wire.Packet, p *wire.Packet) []wire.Packet {
+	return append(lines[max(len(lines)-maxLines+1, 0):], copyOf(p, nil))
 }
 
 func copyOf(p *wire.Packet, room []byte) wire.Packet {

@@ -79,7 +79,7 @@ func (c *Conn) fill() error {
 	if c.end == len(c.in) {
 		return ErrTooLong
 	}
-	n, err := c.Conn.Read(c.in[c.end:])
+	n, err := c.Read(c.in[c.end:])
 	if c.end += n; n > 0 {
 		return nil
 	}

@@ -20,7 +20,7 @@ const sum = "00112233445566778899aabbccddeeff"
 func TestParseAddress(t *testing.T) {
 	for text, want := range map[string]Address{
 		"":                            {"127.0.0.1", "8390", false, ""},
-		" LocalHost:1\r\n":            {"localhost", "1", false, ""},
+		"\tLocalHost:1\r\n":           {"localhost", "1", false, ""},
 		"[::1]":                       {"::1", "8390", false, ""},
 		"tls://127.0.0.1:9":           {"127.0.0.1", "9", true, ""},
 		"club.example":                {"club.example", "8390", true, ""},

@@ -27,7 +27,7 @@ func (p Place) Append(b []byte) []byte { return append(AppendU16(b, p.Universe),
 // Place reads one.
 func (r *Reader) Place() Place { return Place{r.U16(), r.U8()} }
 
-// AnyTeam, as the Helper of Join, asks for the team with the fewest players. The answer's Sub is the team.
+// AnyTeam as the Helper of Join asks for the team with the fewest players. The answer's Sub is the team.
 const AnyTeam = 1
 
 // The Status of a Universe.
@@ -40,7 +40,7 @@ const (
 // AllPrivileges are an admin's.
 const AllPrivileges = MayJoin | MayEditUnits | MayEditRegions | MayEditSystems | MayManage
 
-// DefaultPrivileges, as the Helper of SetPrivileges, gives an account the universe's default again.
+// DefaultPrivileges as the Helper of SetPrivileges gives an account the universe's default again.
 const DefaultPrivileges Privileges = 0xFF
 
 // MaxChat is the longest line of chat, in characters.
