@@ -93,6 +93,7 @@ func (r *replay) serveMatch(ctx context.Context, path string, f *recording.File,
 		tape, err := f.Tape()
 		return g, tape, err
 	}}
+	show.Name = "Replay of " + f.Setup.Map.Name
 	show.Notify = func(message string) { tell("%s", message) }
 	tell("Replaying %s (%d ticks) while the page is open. Ctrl-C stops.", path, o.Ticks)
 	return show.Run(ctx)
