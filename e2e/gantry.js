@@ -11,11 +11,14 @@ import { fileURLToPath } from "node:url";
 export const folder = mkdtempSync(join(tmpdir(), "gantry-e2e-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
-export const program = join(folder, process.platform === "win32" ? "gantry.exe" : "gantry");
-execFileSync("go", ["build", "-o", program, "./cmd/gantry"], {
-  cwd: fileURLToPath(new URL("..", import.meta.url)),
-  stdio: "inherit",
-});
+// $GANTRY names a build, which saves each test file making its own.
+export const program = process.env.GANTRY ?? join(folder, process.platform === "win32" ? "gantry.exe" : "gantry");
+if (!process.env.GANTRY) {
+  execFileSync("go", ["build", "-o", program, "./cmd/gantry"], {
+    cwd: fileURLToPath(new URL("..", import.meta.url)),
+    stdio: "inherit",
+  });
+}
 
 /** Runs the program until the test ends, and waits for the address that it prints after a label. */
 async function launch(t, args, label) {
