@@ -56,7 +56,14 @@ func (f *fly) run(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return f.produce(ctx, run, scenario.ForSave())
+	files := newKeeper(f.inputs, world)
+	err = f.produce(ctx, run, scenario.ForSave())
+	unwritten := files.flush()
+	if err == nil {
+		return unwritten
+	}
+	files.warn(unwritten)
+	return err
 }
 
 // plan settles when the run stops and what happens on the way.

@@ -33,7 +33,7 @@ var keys = slices.Concat([]settings.Key{
 	{Name: keyPatches, Default: "true", Help: "apply ModuleManager patches"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
-}, gauge.Keys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
+}, pluginKeys, gauge.Keys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.
 const maxWarnings = 20
@@ -46,6 +46,7 @@ type inputs struct {
 
 	settings *settings.Settings
 	catalog  *gamedata.Catalog
+	dirs     []string // that it was loaded from
 }
 
 func (in *inputs) register(flags *pflag.FlagSet) {
@@ -92,6 +93,7 @@ func (in *inputs) load() error {
 	if err != nil {
 		return err
 	}
+	in.dirs = dirs
 	if in.catalog, err = gamedata.LoadWith(dirs, options); err != nil {
 		return err
 	}

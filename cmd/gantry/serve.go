@@ -76,7 +76,12 @@ func (s *serve) run(ctx context.Context, name string) error {
 func (s *serve) serveRecorded(ctx context.Context, scenario *gamedata.Scenario, world *sim.World, title string, quick host.Quicksaves) error {
 	var recorder *record.Recorder
 	s.scenario = scenario.Name
-	err := s.serve(ctx, world, title, func() (o host.Options, err error) {
+	files := newKeeper(s.inputs, world)
+	var err error
+	if s.beside, err = files.watch(s.client == nil); err != nil {
+		return err
+	}
+	err = s.serve(ctx, world, title, func() (o host.Options, err error) {
 		o.Quicksaves = quick
 		if s.record == "" {
 			return o, nil
@@ -94,5 +99,5 @@ func (s *serve) serveRecorded(ctx context.Context, scenario *gamedata.Scenario, 
 	if recorder != nil {
 		s.recordingErr = recorder.Close()
 	}
-	return errors.Join(err, s.recordingErr)
+	return errors.Join(err, s.recordingErr, files.flush())
 }

@@ -22,8 +22,9 @@ type serving struct {
 	http        string
 	warp        float64
 	lan, warped bool
-	scenario    string       // its name; empty in a replay
-	client      *peer.Client // if this is a peer
+	scenario    string                            // its name; empty in a replay
+	client      *peer.Client                      // if this is a peer
+	beside      func(context.Context, *host.Host) // if set, it runs for as long as the host
 }
 
 func (s *serving) register(flags *pflag.FlagSet) {
@@ -77,6 +78,9 @@ func (s *serving) serve(ctx context.Context, world *sim.World, title string, opt
 	defer group.Wait()
 	defer stop()
 	group.Go(func() { echoLog(ctx, h) })
+	if s.beside != nil {
+		group.Go(func() { s.beside(ctx, h) })
+	}
 	return h.Run(ctx, wired.links...)
 }
 

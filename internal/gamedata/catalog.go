@@ -12,6 +12,7 @@ import (
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/gamedata/patch"
+	"github.com/gantry-sim/gantry/internal/sandbox"
 	"github.com/gantry-sim/gantry/internal/sim/module"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/suggest"
@@ -22,6 +23,7 @@ type Catalog struct {
 	Library *part.Library
 	// Warnings are faults that loading went on past.
 	Warnings []cfg.Warning
+	Plugins  []*sandbox.Plugin
 
 	parts     map[string]*entry
 	named     map[string]map[string]*cfg.Node // CRAFT, RAILWAY, SCENARIO and SYSTEM nodes, by kind and lower-case name
@@ -57,8 +59,11 @@ func LoadWith(dirs []string, o Options) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := in.Catalog()
-	return c, nil
+	c := newCatalog()
+	if err := c.AddPlugins(in.Plugins...); err != nil { // first, since an alias may name their modules
+		return nil, err
+	}
+	return in.fill(c), nil
 }
 
 func newCatalog() *Catalog {

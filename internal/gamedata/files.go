@@ -62,6 +62,7 @@ type walker struct {
 	paths     []string // of config files
 	dirs      []string
 	libraries []string
+	plugins   []string
 	cache     string
 	seen      map[string]bool // folders by their real path, so that a loop of links ends
 	entries   int
@@ -122,6 +123,8 @@ func (w *walker) take(path string, e fs.DirEntry) (isDir bool) {
 	switch {
 	case kind == ".cfg":
 		w.paths = append(w.paths, path)
+	case kind == ".wasm":
+		w.plugins = append(w.plugins, path)
 	case kind == ".dll":
 		w.libraries = append(w.libraries, path)
 	case w.cache == "" && IsCacheName(path):

@@ -11,6 +11,7 @@ import (
 type source struct {
 	files   []File
 	mods    []string
+	plugins []string
 	folders []string // from GameData, with slashes
 	cache   string   // a ConfigCache that lies in it, and is not used
 }
@@ -51,7 +52,8 @@ func readSource(path string) (*source, error) {
 	} else if names := place(path); !holds && len(names) == 0 && !isGameData(filepath.Base(absolute(path))) {
 		s.mods = append(s.mods, filepath.Base(absolute(path))) // it may be a mod that is made of others
 	}
-	for _, dll := range w.libraries {
+	s.plugins = slices.DeleteFunc(w.plugins, func(path string) bool { return holds && place(path) == nil })
+	for _, dll := range slices.Concat(w.libraries, s.plugins) {
 		if name := filepath.Base(dll); place(dll) != nil {
 			s.mods = append(s.mods, strings.TrimSuffix(name, filepath.Ext(name)))
 		}

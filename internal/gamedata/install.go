@@ -24,6 +24,7 @@ type Install struct {
 	Problems []patch.Problem // by file and line
 	Mods     []string        // sorted, with those that only :FOR names
 	Warnings []cfg.Warning   // about the folders; each file has its own
+	Plugins  []string        // the paths of .wasm files
 
 	builtin []File
 	inputs  []Node // before the patches
@@ -57,6 +58,7 @@ func ReadInstall(paths []string, o Options) (*Install, error) {
 			return nil, err
 		}
 		in.noteSource(path, s)
+		in.Plugins = append(in.Plugins, s.plugins...)
 		for _, f := range s.files {
 			whole := absolute(f.Path)
 			if i, again := seen[whole]; again { // folders may overlap, and a patch must run once
@@ -96,7 +98,7 @@ func (in *Install) noteSource(path string, s *source) {
 	warn := func(file, rule, msg string) {
 		in.Warnings = append(in.Warnings, cfg.Warning{Pos: cfg.Pos{File: file}, Rule: rule, Msg: msg})
 	}
-	if len(s.files) == 0 {
+	if len(s.files)+len(s.plugins) == 0 {
 		warn(path, "empty-folder", "there is no .cfg file in this folder")
 	}
 	if s.cache != "" {

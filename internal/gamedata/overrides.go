@@ -88,7 +88,7 @@ func (c *Catalog) checkModule(n *cfg.Node, name string) {
 		return
 	}
 	values := slices.DeleteFunc(slices.Clone(n.Values), func(v cfg.Value) bool { return strings.EqualFold(v.Key, "name") })
-	for _, w := range cfg.UnknownKeys(&cfg.Node{Values: values, Pos: n.Pos}, maker()) {
+	for _, w := range part.UnknownKeys(&cfg.Node{Values: values, Pos: n.Pos}, maker()) {
 		c.warn(w.Pos, w.Rule, "%s; %s ignores it", w.Msg, name)
 	}
 }

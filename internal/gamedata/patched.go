@@ -11,8 +11,9 @@ import (
 const maxPatchErrors = 5
 
 // Catalog makes a catalogue of the install.
-func (in *Install) Catalog() *Catalog {
-	c := newCatalog()
+func (in *Install) Catalog() *Catalog { return in.fill(newCatalog()) }
+
+func (in *Install) fill(c *Catalog) *Catalog {
 	c.Warnings = slices.Clone(in.Warnings)
 	for _, f := range slices.Concat(in.builtin, in.Files) {
 		c.noteFile(&f)

@@ -182,7 +182,7 @@ func (c *Catalog) System(name string) (*body.System, error) {
 // World makes a new world as the scenario says.
 func (c *Catalog) World(s *Scenario) (*sim.World, error) {
 	if s.Saved != nil {
-		return s.Saved.Restore()
+		return s.Saved.RestoreWith(c.Library)
 	}
 	system, err := c.System(s.System)
 	if err != nil {

@@ -51,6 +51,7 @@ func (c *Catalog) ParseCraft(name string, text []byte, maxParts int) (*part.Blue
 // detach gives c its own copy of all that a file can change. A running world points to the resources.
 func (c *Catalog) detach() {
 	library := part.NewLibrary(c.Library.Types)
+	library.Open = c.Library.Open
 	maps.Copy(library.Aliases, c.Library.Aliases)
 	for name, def := range c.Library.Resources {
 		library.Resources[name] = new(*def)

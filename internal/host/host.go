@@ -63,6 +63,7 @@ type Host struct {
 	quickLimit   *rate.Limiter
 	unwritten    chan unwritten
 	playback     playback
+	restore      Restorer // nil until a reload
 
 	ticks, late, refused, dropped atomic.Uint64
 }
@@ -71,6 +72,7 @@ type Host struct {
 type batch struct {
 	commands []sim.Command
 	done     chan error
+	reload   Restorer // in place of commands
 }
 
 func (b batch) answer(err error) {
@@ -148,7 +150,9 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 }
 
 // Post queues commands to apply together, and does not wait. It keeps no reference to the slice.
-func (h *Host) Post(commands ...sim.Command) error { return h.enqueue(commands, nil) }
+func (h *Host) Post(commands ...sim.Command) error {
+	return h.enqueue(batch{commands: commands})
+}
 
 // Centre undoes a command that set an axis, unless the autopilot has the vessel by now: setting
 // an axis would take it away again.
@@ -166,8 +170,12 @@ func (h *Host) Centre(c sim.Command) {
 // Do applies commands together, or none of them, and returns once frames and views show the result.
 // If ctx ends first, they may still be applied.
 func (h *Host) Do(ctx context.Context, commands ...sim.Command) error {
-	done := make(chan error, 1)
-	if err := h.enqueue(commands, done); err != nil {
+	return h.await(ctx, batch{commands: commands, done: make(chan error, 1)})
+}
+
+func (h *Host) await(ctx context.Context, b batch) error {
+	done := b.done
+	if err := h.enqueue(b); err != nil {
 		return err
 	}
 	select {
@@ -183,14 +191,15 @@ func (h *Host) Do(ctx context.Context, commands ...sim.Command) error {
 	}
 }
 
-func (h *Host) enqueue(commands []sim.Command, done chan error) error {
+func (h *Host) enqueue(b batch) error {
+	b.commands = append([]sim.Command(nil), b.commands...)
 	select {
 	case <-h.stopped:
 		return ErrStopped
 	default:
 	}
 	select {
-	case h.queue <- batch{append([]sim.Command(nil), commands...), done}:
+	case h.queue <- b:
 		return nil
 	default:
 		h.dropped.Add(1)
@@ -202,6 +211,9 @@ func (h *Host) enqueue(commands []sim.Command, done chan error) error {
 func (h *Host) apply(b batch) {
 	event, err := hostEvent(b.commands)
 	switch {
+	case b.reload != nil:
+		b.answer(h.reload(b.reload))
+		return
 	case h.options.Tape != nil:
 		err = h.steerTape(b.commands)
 	case err != nil:

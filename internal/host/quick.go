@@ -91,14 +91,16 @@ func (h *Host) goBack(commands []sim.Command, to Moment) error {
 		return errNoQuicksave
 	}
 	// Only this goroutine changes the world, so it needs no lock to read it.
-	restored, err := sim.Restore(to.World, h.world.Library.Types)
+	restore := h.restore
+	if restore == nil {
+		restore = func(n *cfg.Node) (*sim.World, error) { return sim.RestoreWith(n, h.world.Library) }
+	}
+	restored, err := restore(to.World)
 	if err != nil {
 		return err
 	}
 	return h.change(commands, func() error {
-		h.world.Become(restored)
-		h.loads++
-		h.sharer.Replaced()
+		h.become(restored)
 		return nil
 	})
 }

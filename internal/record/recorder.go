@@ -156,6 +156,7 @@ func (r *Recorder) putWorld(tick int64) {
 		r.out.fail(err)
 		return
 	}
+	r.world.RestartPlugins() // as the replay's will be
 	r.put(topicWorld, tick, r.snapshotWeight(), func() any {
 		m.Save = string(s.Encode())
 		return m

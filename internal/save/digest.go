@@ -25,10 +25,11 @@ type digester struct {
 // node hashes counts and lengths too, so that no two trees give the same stream.
 func (d *digester) node(n *cfg.Node) {
 	b := binary.AppendUvarint(d.scratch[:0], uint64(len(n.Values)))
-	// A height map's megabytes are checked against its own digest as it loads, which stands in for them here.
-	heightMap := n.Name == "MAP" && n.Has("digest")
+	// The megabytes of a height map or a plug-in are checked against their own digest as they load, which
+	// stands in for them here.
+	bulky := (n.Name == "MAP" || n.Name == "CODE") && n.Has("digest")
 	for _, v := range n.Values {
-		if heightMap && v.Key == "data" {
+		if bulky && v.Key == "data" {
 			continue
 		}
 		b = appendText(appendText(b, v.Key), v.Text)

@@ -13,8 +13,10 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/sandbox"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/module"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
 // Version is the newest format that this build reads, and the one that it writes.
@@ -53,7 +55,15 @@ func Take(w *sim.World, scenario Scenario) (*Save, error) {
 }
 
 // Restore makes a new world from the save.
-func (s *Save) Restore() (*sim.World, error) { return sim.Restore(s.World, module.Types()) }
+// Its plug-ins run as it carries them.
+func (s *Save) Restore() (*sim.World, error) {
+	return s.RestoreWith(&part.Library{Types: module.Types(), Open: sandbox.Opener()})
+}
+
+// RestoreWith is Restore with a library's modules and plug-ins.
+func (s *Save) RestoreWith(lib *part.Library) (*sim.World, error) {
+	return sim.RestoreWith(s.World, lib)
+}
 
 // Encode returns the text of the file.
 func (s *Save) Encode() []byte {

@@ -1,11 +1,20 @@
 package sim
 
 import (
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
 // GoLive marks the world as the one that the user flies, whose plug-ins may write to their folders.
-func (w *World) GoLive() { w.rack.Live = true }
+func (w *World) GoLive() {
+	w.rack.Live = true
+	for _, r := range w.rack.Runners {
+		r.Publish()
+	}
+}
+
+// PluginFailure names the first plug-in that has stopped, or is nil.
+func (w *World) PluginFailure() error { return w.rack.Failure() }
 
 // Plugged reports whether any plug-in has run in the world.
 func (w *World) Plugged() bool { return len(w.rack.Runners) > 0 }
@@ -15,18 +24,13 @@ func (v *Vessel) Instruments() part.Readings {
 	return part.Readings{Time: v.world.Time(), Altitude: v.Altitude, Spin: v.Spin, Up: v.Attitude.Unrotate(v.Up)}
 }
 
-// Checkpoint calls take, which must take a snapshot, and then starts the plug-ins afresh from what
-// they saved. From then on the world goes exactly as one that is restored from that snapshot and
-// given Hush, even if a plug-in keeps state that it does not save, or runs out of work to the step.
-func (w *World) Checkpoint(take func()) {
+// RestartPlugins starts the plug-ins afresh from what they would save. From then on the world goes
+// exactly as one restored from a snapshot taken just before, even if a plug-in keeps state that it
+// does not save, or runs out of fuel.
+func (w *World) RestartPlugins() {
 	if !w.Plugged() {
-		take()
 		return
 	}
-	for _, v := range w.Vessels {
-		w.journal.collect(w.Time(), v)
-	}
-	take()
 	moves := make([]*part.Move, len(w.Vessels))
 	for i, v := range w.Vessels {
 		moves[i] = v.PackUp()
@@ -39,16 +43,27 @@ func (w *World) Checkpoint(take func()) {
 			moves[i].Unpack(w.rack, v.startState())
 		}
 	}
-	w.Hush()
 }
 
-// Hush drops what plug-ins have logged as they started.
-func (w *World) Hush() {
-	if w.Plugged() {
-		for _, v := range w.Vessels {
-			v.Notes = v.Notes[:0]
-		}
+// saveNotes keeps the lines that plug-ins logged as they started, which wait for the first tick.
+// Restoring does not repeat them.
+func (v *Vessel) saveNotes(n *cfg.Node) {
+	if !v.world.Plugged() {
+		return
 	}
+	for _, note := range v.Notes {
+		saved := n.AddNode("NOTE")
+		saved.Add("part", note.Part)
+		saved.Add("text", note.Text)
+	}
+}
+
+func (v *Vessel) restoreNotes(n *cfg.Node) {
+	var notes []part.Note
+	for _, saved := range n.Children("NOTE") {
+		notes = append(notes, part.Note{Part: saved.Get("part"), Text: saved.Get("text")})
+	}
+	v.Notes = append(notes, v.Notes...)
 }
 
 // flyPlugged steps the vessels that have plug-in modules, in order since they share the plug-ins'

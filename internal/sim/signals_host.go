@@ -44,7 +44,9 @@ func (w *World) Become(restored *World) {
 	*w = *restored
 	w.Warp, w.Paused, w.journal, w.blasts = old.Warp, old.Paused, old.journal, old.blasts
 	w.Arbiter, w.Workers, w.Witness = old.Arbiter, old.Workers, old.Witness
-	w.rack.Live = old.rack.Live
+	if old.rack.Live {
+		w.GoLive()
+	}
 	for _, v := range w.Vessels {
 		v.world = w
 	}

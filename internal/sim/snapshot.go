@@ -53,7 +53,7 @@ func (v *Vessel) save(n *cfg.Node) error {
 	if v.pilot != nil {
 		err = errors.Join(err, cfg.Marshal(n.AddNode("PILOT"), v.pilot))
 	}
-	if v.Destroyed() {
+	if v.saveNotes(n); v.Destroyed() {
 		return err
 	}
 	return errors.Join(err, v.Save(n.AddNode("ASSEMBLY")))
@@ -159,6 +159,7 @@ func (w *World) restoreVessel(n *cfg.Node, defs map[string]*part.Def) (err error
 	if err == nil && v.pilot != nil && v.suits(v.PilotName) != nil {
 		err = cfg.Errorf(n.At("pilot"), "%v", v.suits(v.PilotName))
 	}
+	v.restoreNotes(n)
 	w.enter(v)
 	v.brief(0)
 	return errors.Join(err, unmarshalChild(n, "INPUT", &v.Flight.Input), unmarshalChild(n, "OUTPUT", &v.Flight.Output))

@@ -36,7 +36,13 @@ func (a *Assembly) DeltaV(air body.Air) ([]StageBurn, error) {
 		return nil, err
 	}
 	defer c.Close()
-	return c.BurnOut(air), nil
+	rack := c.Parts[0].rack
+	before := rack.Failure()
+	burns := c.BurnOut(air)
+	if err := rack.Failure(); before == nil && err != nil {
+		return nil, fmt.Errorf("delta-v cannot be worked out, since on a trial burn %w", err)
+	}
+	return burns, nil
 }
 
 func (a *Assembly) stagesLeft() int {

@@ -1,6 +1,7 @@
 package part
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -29,6 +30,12 @@ type Runner interface {
 	Save(*cfg.Node)
 	// Reset forgets all that Save and the modules' saves leave out. Every module must then Enter again.
 	Reset()
+	// Fork adds a runner to another rack, with what Save would write.
+	Fork(*Rack)
+	// Publish hands on the files that it has written, if the rack is Live.
+	Publish()
+	// Stopped says why it has stopped, or is empty.
+	Stopped() string
 }
 
 // Stepper runs once a tick.
@@ -80,6 +87,27 @@ func (r *Rack) Open(snapshot *cfg.Node, lib *Library) error {
 		}
 		lib.Types = maps.Clone(lib.Types)
 		maps.Copy(lib.Types, types)
+	}
+	return nil
+}
+
+// forkRack returns a rack for a copy of the assembly.
+func (a *Assembly) forkRack() *Rack {
+	rack := new(Rack)
+	if a.Plugged {
+		for _, r := range foreigners(a.Parts...)[0].Common().Part.rack.Runners {
+			r.Fork(rack)
+		}
+	}
+	return rack
+}
+
+// Failure names the first plug-in that has stopped, or is nil.
+func (r *Rack) Failure() error {
+	for _, name := range slices.Sorted(maps.Keys(r.Runners)) {
+		if why := r.Runners[name].Stopped(); why != "" {
+			return fmt.Errorf("the plug-in %s has stopped: %s", name, why)
+		}
 	}
 	return nil
 }

@@ -92,5 +92,5 @@ func (a *Assembly) Clone() (*Assembly, error) {
 	for _, p := range a.Parts {
 		defs[p.Def.Name] = p.Def
 	}
-	return Restore(&n, defs, Editor)
+	return RestoreIn(a.forkRack(), &n, defs, Editor)
 }
