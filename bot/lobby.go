@@ -181,3 +181,11 @@ func rename(names []string, i int, name string) []string {
 	}
 	return names
 }
+
+// joined returns the player's universe, or 0. An observer is no player, and so is nil.
+func (p *player) joined() uint16 {
+	if p == nil {
+		return 0
+	}
+	return p.universe
+}

@@ -5,7 +5,7 @@
 		<!-- Both teams start within sight of the first target. -->
 		<Region ID="0" Name="Amber base" Team="0" Left="930" Top="-230" Right="1130" Bottom="-110" Spawn="true"/>
 		<Region ID="1" Name="Teal base" Team="1" Left="930" Top="110" Right="1130" Bottom="230" Spawn="true"/>
-		<Sun Name="Ember" Radius="300" Gravity="0.7" Radiation="4" PowerOutput="150"/>
+		<Sun Name="Ember" Radius="300" Gravity="0.7" Radiation="4" PowerOutput="70"/>
 		<Target Name="Gate 0" Sequence="0" PositionX="950" PositionY="0" Radius="40"/>
 		<Target Name="Gate 1" Sequence="1" PositionX="566" PositionY="411" Radius="40"/>
 		<Target Name="Gate 2" Sequence="2" PositionX="294" PositionY="904" Radius="40"/>
@@ -64,14 +64,14 @@
 	<Galaxy Name="Drift" Spawn="false">
 		<!-- Its targets are close together, but rocks sweep across the way between them. -->
 		<Wormhole Name="To the Hearth" PositionX="760" PositionY="0" Radius="40" Galaxy="0"/>
-		<Sun Name="Wisp" Radius="110" Gravity="0.5" Radiation="3" PowerOutput="200"/>
-		<Target Name="Mark 0" Sequence="0" PositionX="560" PositionY="0" Radius="30"/>
+		<Sun Name="Wisp" Radius="110" Gravity="0.5" Radiation="3" PowerOutput="260"/>
+		<Target Name="Mark 0" Sequence="0" PositionX="500" PositionY="0" Radius="30"/>
 		<Target Name="Mark 1" Sequence="1" PositionX="198" PositionY="198" Radius="30"/>
-		<Target Name="Mark 2" Sequence="2" PositionX="0" PositionY="560" Radius="30"/>
+		<Target Name="Mark 2" Sequence="2" PositionX="0" PositionY="500" Radius="30"/>
 		<Target Name="Mark 3" Sequence="3" PositionX="-198" PositionY="198" Radius="30"/>
-		<Target Name="Mark 4" Sequence="4" PositionX="-560" PositionY="0" Radius="30"/>
+		<Target Name="Mark 4" Sequence="4" PositionX="-500" PositionY="0" Radius="30"/>
 		<Target Name="Mark 5" Sequence="5" PositionX="-198" PositionY="-198" Radius="30"/>
-		<Target Name="Mark 6" Sequence="6" PositionX="0" PositionY="-560" Radius="30"/>
+		<Target Name="Mark 6" Sequence="6" PositionX="0" PositionY="-500" Radius="30"/>
 		<Target Name="Mark 7" Sequence="7" PositionX="198" PositionY="-198" Radius="30"/>
 		<Meteoroid Name="Shard 1" Radius="19" Resource="AmmunitionMagenta"><Orbit Distance="421" Angle="0" Period="-3600"/></Meteoroid>
 		<Meteoroid Name="Shard 2" Radius="13"><Orbit Distance="421" Angle="26" Period="-2900"/></Meteoroid>
