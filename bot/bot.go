@@ -130,6 +130,7 @@ func (b *Bot) Next() error {
 	for !b.owed && b.world.in != 0 {
 		var p wire.Packet
 		if err := b.link.next(&p); err != nil {
+			b.Events = b.Events[:0]
 			return err
 		}
 		if b.follow(&p); p.Command == wire.Heartbeat && b.link.beats == 0 {

@@ -65,14 +65,14 @@
 		<!-- Its targets are close together, but rocks sweep across the way between them. -->
 		<Wormhole Name="To the Hearth" PositionX="760" PositionY="0" Radius="40" Galaxy="0"/>
 		<Sun Name="Wisp" Radius="110" Gravity="0.5" Radiation="3" PowerOutput="260"/>
-		<Target Name="Mark 0" Sequence="0" PositionX="500" PositionY="0" Radius="30"/>
-		<Target Name="Mark 1" Sequence="1" PositionX="198" PositionY="198" Radius="30"/>
-		<Target Name="Mark 2" Sequence="2" PositionX="0" PositionY="500" Radius="30"/>
-		<Target Name="Mark 3" Sequence="3" PositionX="-198" PositionY="198" Radius="30"/>
-		<Target Name="Mark 4" Sequence="4" PositionX="-500" PositionY="0" Radius="30"/>
-		<Target Name="Mark 5" Sequence="5" PositionX="-198" PositionY="-198" Radius="30"/>
-		<Target Name="Mark 6" Sequence="6" PositionX="0" PositionY="-500" Radius="30"/>
-		<Target Name="Mark 7" Sequence="7" PositionX="198" PositionY="-198" Radius="30"/>
+		<Target Name="Mark 0" Sequence="0" PositionX="500" PositionY="0" Radius="45"/>
+		<Target Name="Mark 1" Sequence="1" PositionX="198" PositionY="198" Radius="45"/>
+		<Target Name="Mark 2" Sequence="2" PositionX="0" PositionY="500" Radius="45"/>
+		<Target Name="Mark 3" Sequence="3" PositionX="-198" PositionY="198" Radius="45"/>
+		<Target Name="Mark 4" Sequence="4" PositionX="-500" PositionY="0" Radius="45"/>
+		<Target Name="Mark 5" Sequence="5" PositionX="-198" PositionY="-198" Radius="45"/>
+		<Target Name="Mark 6" Sequence="6" PositionX="0" PositionY="-500" Radius="45"/>
+		<Target Name="Mark 7" Sequence="7" PositionX="198" PositionY="-198" Radius="45"/>
 		<Meteoroid Name="Shard 1" Radius="19" Resource="AmmunitionMagenta"><Orbit Distance="421" Angle="0" Period="-3600"/></Meteoroid>
 		<Meteoroid Name="Shard 2" Radius="13"><Orbit Distance="421" Angle="26" Period="-2900"/></Meteoroid>
 		<Meteoroid Name="Shard 3" Radius="10"><Orbit Distance="409" Angle="51" Period="-3200"/></Meteoroid>

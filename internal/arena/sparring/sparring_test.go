@@ -2,7 +2,6 @@ package sparring
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"sync"
 	"testing"
@@ -71,7 +70,7 @@ func TestEachScoresWithoutCrashingAndTheSameEveryTime(t *testing.T) {
 	}
 }
 
-// BenchmarkBalance prints what each way to play earns: the means of matches with the seeds from 1.
+// BenchmarkBalance prints what each way to play earns: the means of 15-minute matches with the seeds from 1.
 func BenchmarkBalance(b *testing.B) {
 	if testing.Short() {
 		b.Skip("it plays many matches")
@@ -90,25 +89,23 @@ func BenchmarkBalance(b *testing.B) {
 		{"ways", []Character{
 			{Name: "Slow", Speed: 1.5}, fast("Fast"), {Name: "Burner", Speed: 4}, {Name: "Paced", Speed: 2.8},
 			with(fast("Drifter"), func(c *Character) { c.Galaxy = 1 }),
-			{Name: "Copper", Speed: 4, Mines: []string{"Copper"}},
+			{Name: "Copper", Speed: 3, Mines: []string{"Copper"}},
 		}},
 		{"guns", []Character{with(fast("Gunner"), func(c *Character) { c.Range = 260 }), fast("Prey"), fast("Mate"), {Name: "Slow", Speed: 1.5}}},
 	} {
-		for _, ticks := range []int64{6000, 18000} {
-			b.Run(fmt.Sprint(field.name, "/", ticks), func(b *testing.B) {
-				sums := map[string]float64{}
-				for seed := uint64(1); b.Loop(); seed++ {
-					for name, s := range match(b, seed, ticks, field.players...) {
-						sums[name] += float64(game.Points(s))
-						sums[name+"-deaths"] += float64(s.Deaths)
-					}
+		b.Run(field.name, func(b *testing.B) {
+			sums := map[string]float64{}
+			for seed := uint64(1); b.Loop(); seed++ {
+				for name, s := range match(b, seed, 18000, field.players...) {
+					sums[name] += float64(game.Points(s))
+					sums[name+"-deaths"] += float64(s.Deaths)
 				}
-				for name, sum := range sums {
-					if sum > 0 {
-						b.ReportMetric(sum/float64(b.N), name)
-					}
+			}
+			for name, sum := range sums {
+				if sum > 0 {
+					b.ReportMetric(sum/float64(b.N), name)
 				}
-			})
-		}
+			}
+		})
 	}
 }
