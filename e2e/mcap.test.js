@@ -1,20 +1,15 @@
 // Checks recordings against MCAP's own library, in both directions.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { McapIndexedReader, McapStreamReader, McapWriter, TempBuffer } from "@mcap/core";
-
-const folder = mkdtempSync(join(tmpdir(), "gantry-mcap-"));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-const program = join(folder, "gantry.exe");
-execFileSync("go", ["build", "-o", program, "./cmd/gantry"], { cwd: new URL("..", import.meta.url), stdio: "inherit" });
+import { folder, program } from "./gantry.js";
 
 function gantry(status, ...args) {
   const result = spawnSync(program, args, { cwd: folder, encoding: "utf8" });
