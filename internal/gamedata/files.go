@@ -144,15 +144,45 @@ func readFiles(paths []string) []File {
 	var group sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() {
+			words := interner{}
 			for i := int(next.Add(1)) - 1; i < len(paths); i = int(next.Add(1)) - 1 {
 				f := &files[i]
 				f.Path = paths[i]
 				f.Root, f.Warnings, f.Err = cfg.ReadFile(f.Path)
+				if f.Err == nil && len(paths) > 1 {
+					words.share(f.Root)
+				}
 			}
 		})
 	}
 	group.Wait()
 	return files
+}
+
+// interner makes equal keys and names share their bytes. Patches compare them millions of times, and
+// would otherwise wait on memory for each file's own copy.
+type interner map[string]string
+
+func (words interner) share(n *cfg.Node) {
+	words.swap(&n.Name)
+	for i := range n.Values {
+		v := &n.Values[i]
+		if words.swap(&v.Key); v.Key == "name" && n.Name == "MODULE" {
+			words.swap(&v.Text)
+		}
+	}
+	for _, c := range n.Nodes {
+		words.share(c)
+	}
+}
+
+func (words interner) swap(s *string) {
+	if shared, ok := words[*s]; ok {
+		*s = shared
+	} else if len(words) < 1<<16 {
+		*s = strings.Clone(*s)
+		words[*s] = *s
+	}
 }
 
 // builtinFiles reads the embedded content. Its paths start with "builtin:".

@@ -1,3 +1,5 @@
+//go:build unix
+
 package patch_test
 
 import (
@@ -6,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/gantry-sim/gantry/internal/gamedata"
@@ -34,11 +37,24 @@ func writeInstall(b *testing.B, parts int) string {
 	return dir
 }
 
+// processorTime is in seconds, on all cores.
+func processorTime(b *testing.B) float64 {
+	var u syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
+		b.Fatal(err)
+	}
+	return float64(u.Utime.Nano()+u.Stime.Nano()) / 1e9
+}
+
 // BenchmarkLoad goes from files to a catalogue with every part compiled.
 func BenchmarkLoad(b *testing.B) {
 	for _, parts := range []int{5000, 50000} {
 		b.Run(fmt.Sprint(parts, "parts"), func(b *testing.B) {
+			if testing.Short() {
+				parts /= 50
+			}
 			dir := writeInstall(b, parts)
+			before := processorTime(b)
 			for b.Loop() {
 				c, err := gamedata.Load(dir)
 				if err != nil || len(c.Warnings) > 0 {
@@ -54,6 +70,7 @@ func BenchmarkLoad(b *testing.B) {
 					b.Fatalf("%d of %d parts are patched", patched, parts)
 				}
 			}
+			b.ReportMetric((processorTime(b)-before)/float64(b.N), "cpu-s/op")
 		})
 	}
 }

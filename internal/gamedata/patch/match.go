@@ -13,6 +13,9 @@ func wild(pattern string) bool { return strings.ContainsAny(pattern, "*?") }
 
 // like reports whether text fits a pattern, in which * is any run of characters and ? is one.
 func like(text, pattern string) bool {
+	if text == pattern {
+		return true
+	}
 	star, resume := -1, 0 // the last *, and where in the text it would stop matching next
 	for t, p := 0, 0; t < len(text) || p < len(pattern); {
 		switch {
@@ -50,7 +53,16 @@ func english(texts map[string]string, value string) string {
 func number(text string) (float64, bool) {
 	text = strings.TrimSpace(text)
 	f, err := strconv.ParseFloat(text, 64)
-	return f, err == nil && (strings.Trim(text, "0123456789+-.eE") == "" && !strings.ContainsAny(text, "_xX") || strings.HasSuffix(text, "Infinity") || text == "NaN")
+	return f, err == nil && (decimal(text) || strings.HasSuffix(text, "Infinity") || text == "NaN")
+}
+
+func decimal(text string) bool {
+	for _, c := range []byte(text) {
+		if (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
+			return false
+		}
+	}
+	return true
 }
 
 // selector picks among a node's children: TYPE[name],index:HAS[…].
