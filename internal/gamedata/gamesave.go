@@ -98,7 +98,8 @@ func (r *saveReader) bodies(pos cfg.Pos) (changes []*cfg.Node) {
 
 // advance returns the same orbit with its epoch some seconds later.
 func advance(e orbit.Elements, mu, seconds float64) orbit.Elements {
-	if e.MeanAnomaly += seconds * math.Sqrt(mu/math.Abs(math.Pow(e.SemiMajorAxis, 3))); e.Eccentricity < 1 {
+	a := math.Abs(e.SemiMajorAxis)
+	if e.MeanAnomaly += seconds * math.Sqrt(mu/(a*a*a)); e.Eccentricity < 1 {
 		e.MeanAnomaly = math.Remainder(e.MeanAnomaly, 2*math.Pi)
 	}
 	return e

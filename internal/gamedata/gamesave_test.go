@@ -20,13 +20,13 @@ func TestGameSave(t *testing.T) {
 	w := must(c.Open("testdata/game.sfs"))
 	mentions(t, c.Warnings, "placeholder", "absent.tank, flag", "Snacks")
 	probe, flag := w.Find(sim.Active), w.Find("old-flag")
-	angle := 30*geom.Degree + 0.5 + 1000*math.Sqrt(3.5316e12/math.Pow(800000, 3))
+	angle := 30*geom.Degree + 0.5 + 1000*math.Sqrt(3.5316e12/(8e5*8e5*8e5))
 	near(t, "distance from where it should be", probe.Pos.Sub(geom.V(math.Cos(angle), math.Sin(angle), 0).Scale(800000)).Len(), 0, 1e-3)
 	near(t, "longitude", read(w, probe.ID, "flight.longitude").Num, math.Remainder(angle/geom.Degree-90-360*100000/21549.42518, 360), 1e-5)
 	nearVec(t, "nose", probe.Attitude.Rotate(geom.V(1, 0, 0)), geom.V(0, 0, 1))
 	near(t, "mass", probe.Mass.Total, must(c.Part("gantry-pod")).FullMass()+must(c.Part("gantry-engine-main")).FullMass()+250+500, 1e-9)
 	mun := flag.Body.StateAt(0).Pos
-	near(t, "the Mun's place", math.Atan2(mun.Y, mun.X), math.Remainder(1.7+100000*math.Sqrt(3.5316e12/math.Pow(12e6, 3)), 2*math.Pi), 1e-6)
+	near(t, "the Mun's place", math.Atan2(mun.Y, mun.X), math.Remainder(1.7+100000*math.Sqrt(3.5316e12/(12e6*12e6*12e6)), 2*math.Pi), 1e-6)
 	if probe.NextStage() != -1 || read(w, probe.ID, "control.sas").Num != 1 || probe.ID != "probe-1" {
 		t.Errorf("%s: next stage %d, controls %+v", probe.ID, probe.NextStage(), probe.Controls)
 	}

@@ -169,7 +169,7 @@ func (r *run) substitute(old, operand string) (string, error) {
 	if re == nil {
 		var err error
 		if re, err = regexp2.Compile(pieces[1], regexp2.None); err != nil {
-			return "", fmt.Errorf("%.200v", err)
+			return "", fmt.Errorf("%.200w", err)
 		}
 		re.MatchTimeout, r.regexes[pieces[1]] = regexTime, re
 	}
