@@ -1,11 +1,12 @@
+//go:build unix
+
 package sandbox_test
 
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
-
-	"github.com/gantry-sim/gantry/internal/sim"
 )
 
 // bristling is a pod in orbit with so many parts that each have the module.
@@ -24,15 +25,6 @@ func rocket(name string) string {
 	return "MODULE { name = " + name + "; thrustMax = 1e-9; PROPELLANT { name = LiquidFuel; requirementMax = 1e-9 } PROPELLANT { name = Oxidizer; requirementMax = 1e-9 } }"
 }
 
-func TestTickAllocatesNothing(t *testing.T) {
-	r := open(t, install(t, ""), "sampler")
-	r.set("control.pilot=ascent")
-	r.ticks(500)
-	if n := testing.AllocsPerRun(200, func() { r.ticks(1) }); n != 0 || r.Find(sim.Active).Flight.Thrust == 0 {
-		t.Errorf("%g allocations a tick", n)
-	}
-}
-
 // BenchmarkTick times whole ticks. What a plug-in costs is Idle less None, or Rocket less BuiltInRocket.
 func BenchmarkTick(b *testing.B) {
 	for _, parts := range []int{1, 100} {
@@ -41,11 +33,20 @@ func BenchmarkTick(b *testing.B) {
 		} {
 			b.Run(fmt.Sprint(m[0], "/", parts), func(b *testing.B) {
 				r := bristling(b, m[1], parts)
+				began := processorTime()
 				for b.Loop() {
 					r.ticks(1)
 				}
+				b.ReportMetric(float64(processorTime()-began)/float64(b.N), "cpu-ns/op")
 				check(b, r.PluginFailure())
 			})
 		}
 	}
+}
+
+// processorTime is in ns. Unlike the clock, it is fair on a busy machine.
+func processorTime() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it cannot fail
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }

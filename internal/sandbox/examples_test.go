@@ -224,3 +224,12 @@ func TestFrozenSamples(t *testing.T) {
 	r.want("part.drogue.ExampleDrogue.open", "true")
 	fall(t, r)
 }
+
+func TestTickAllocatesNothing(t *testing.T) {
+	r := open(t, install(t, ""), "sampler")
+	r.set("control.pilot=ascent")
+	r.ticks(500)
+	if n := testing.AllocsPerRun(200, func() { r.ticks(1) }); n != 0 || r.Find(sim.Active).Flight.Thrust == 0 {
+		t.Errorf("%g allocations a tick", n)
+	}
+}
