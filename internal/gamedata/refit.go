@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gantry-sim/gantry/cfg"
-	"github.com/gantry-sim/gantry/internal/save"
+	savefile "github.com/gantry-sim/gantry/internal/save"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
@@ -33,7 +33,7 @@ func (c *Catalog) Refit(snapshot *cfg.Node, first *Catalog) (w *sim.World, chang
 		switch i := find(n.Nodes, next); {
 		case i < 0 && next.Name != "PART":
 			n.Nodes = append(n.Nodes, next)
-		case i >= 0 && find(first.brought, next) < 0 && save.Digest(next) != save.Digest(n.Nodes[i]):
+		case i >= 0 && find(first.brought, next) < 0 && savefile.Digest(next) != savefile.Digest(n.Nodes[i]):
 			resize(&n, n.Nodes[i], next)
 			n.Nodes[i], changed = next, append(changed, partName(next))
 		}
