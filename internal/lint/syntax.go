@@ -1,0 +1,106 @@
+package lint
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/gamedata"
+)
+
+// syntax grades the reader's warnings.
+func (c *checker) syntax(f *gamedata.File) {
+	hinted := false
+	for _, w := range f.Warnings {
+		severity, hint := Error, ""
+		switch w.Rule {
+		case "missing-brace", "surplus-brace":
+			if !hinted {
+				hint, hinted = braceHint(lines(f.Path), w.Rule == "missing-brace"), true
+			}
+		case "dropped-line":
+			severity, hint = gradeDropped(quoted(w.Msg))
+		case "cut-name":
+			name := quoted(w.Msg)
+			if severity = errorIf(strings.ContainsAny(name, "[:")); severity == Error {
+				hint = "; leave the space out, or write ? for one in a name"
+			}
+		case "unnamed-node":
+		default:
+			severity = Warning
+		}
+		c.add(w.Pos, severity, w.Rule, "%s%s", w.Msg, hint)
+	}
+}
+
+// quoted returns the text that one of the reader's messages is about.
+func quoted(msg string) string {
+	text, _ := strconv.QuotedPrefix(msg[max(0, strings.IndexByte(msg, '"')):])
+	text, _ = strconv.Unquote(text)
+	return text
+}
+
+var (
+	lostRemoval = regexp.MustCompile(`^[!-][A-Za-z_]\S*$`)
+	lostPatch   = regexp.MustCompile(`^[@%+$&][A-Za-z_]`)
+	lostValue   = regexp.MustCompile(`^[A-Za-z_]\w*[\s:]+(?i:true|false|[-+.\d][-+.\de,\s]*)$`)
+	wrongMark   = regexp.MustCompile(`^(#|;|--|/|\\|\*)`)
+)
+
+// gradeDropped tells a line that was meant to be read from prose and decoration.
+func gradeDropped(text string) (Severity, string) {
+	first, rest, _ := strings.Cut(strings.ReplaceAll(text, "\t", " "), " ")
+	switch {
+	case lostRemoval.MatchString(text):
+		return Error, `; to remove a node put "{ }" after it, and to remove a value "= x"`
+	case lostPatch.MatchString(text), lostValue.MatchString(text):
+		return Error, ""
+	case game.anywhere[strings.TrimSuffix(first, ":")] && (!strings.Contains(rest, " ") || game.scopes["PART"].has(first)):
+		return Error, ""
+	case wrongMark.MatchString(text):
+		return Warning, "; only // starts a comment"
+	}
+	return Warning, ""
+}
+
+// braceHint uses indentation to say where the braces first go wrong, which may be far from where it shows.
+func braceHint(lines []string, missing bool) string {
+	type brace struct{ line, indent int }
+	var open []brace
+	for i, line := range lines {
+		code, _, _ := strings.Cut(line, "//")
+		text := strings.TrimLeft(code, " \t")
+		margin := code[:len(code)-len(text)]
+		indent := len(margin) + 3*strings.Count(margin, "\t")
+		for at := range len(text) {
+			if text[at] == '{' {
+				open = append(open, brace{i + 1, indent})
+			} else if last := len(open) - 1; text[at] == '}' && last >= 0 {
+				switch own := open[last]; {
+				case at > 0:
+				case missing && last > 0 && indent < own.indent && indent == open[last-1].indent:
+					return fmt.Sprintf(`; by the indentation, the "{" of line %d is not closed`, own.line)
+				case !missing && indent > own.indent:
+					return fmt.Sprintf(`; by the indentation, the "}" of line %d has no "{"`, i+1)
+				}
+				open = open[:last]
+			}
+			if last := len(open) - 1; missing && at == 0 && text[at] == '{' && last > 0 && open[last-1].indent == indent && indent > 0 {
+				return fmt.Sprintf(`; by the indentation, the "{" of line %d is not closed`, open[last-1].line)
+			}
+		}
+	}
+	return ""
+}
+
+// strayValues reports the values outside every node, once.
+func (c *checker) strayValues(root *cfg.Node) {
+	if len(root.Values) > 0 {
+		v := root.Values[0]
+		c.add(at(root, v), Warning, ruleStray, "%.60q is outside every node (%d such in this file), so the game does not load it", v.Key, len(root.Values))
+	}
+}
+
+func at(n *cfg.Node, v cfg.Value) cfg.Pos { return cfg.Pos{File: n.Pos.File, Line: v.Line} }
