@@ -39,7 +39,7 @@ export class Editor {
   constructor(view) {
     this.#view = view;
     for (const kind of Object.keys(attributes)) {
-      const button = element("button", "", kind);
+      const button = element("button", "kind", kind);
       button.onclick = () => this.#arm(this.#adding === kind ? "" : kind);
       byId("kinds").append(button);
     }

@@ -12,6 +12,8 @@ const radiationReach = 1.5;
 /** A body under this many px is a dot, which costs far less. */
 const dotRadius = 2.5;
 const mostOrbits = 200;
+/** The radius, in rems, from which a lesser body is named. @type {Record<string, number>} */
+const leastNamed = { Moon: 0.3, Meteoroid: 0.6 };
 
 /** @type {Record<string, string>} */
 const ores = {
@@ -127,7 +129,7 @@ function drawCourse(pen, pieces, tick) {
     c.lineTo(midX, midY);
     c.lineTo(midX - wing * (1.4 * dx - dy), midY - wing * (1.4 * dy + dx));
   }
-  pen.stroke("#5fe38848", 0.08);
+  pen.stroke("#5fe38878", 0.09);
 }
 
 /** @type {(pen: Pen, p: Piece) => number} */
@@ -165,9 +167,9 @@ function drawBody(pen, p, x, y, radius) {
     face.addColorStop(1, night);
     pen.fill(face);
   } else pen.fill(color);
-  if (p.Kind !== "Meteoroid" || r > 0.6 * rem) {
+  if (r > (leastNamed[p.Kind] ?? 0) * rem) {
     const text = p.Resource === "None" ? p.Name : `${p.Name} · ${p.Resource}`;
-    pen.label(text, x, y + r + 0.65 * rem, grey, 0.7, 3 + Math.min(r / 1000, 0.9));
+    pen.label(text, x, y + r + 0.65 * rem, p.Kind === "Sun" ? white : grey, 0.7, 3 + Math.min(r / 1000, 0.9));
   }
 }
 

@@ -47,7 +47,7 @@ export function showScores({ teams, players }, universe, following) {
 
 /** @param {string} name */
 function newRow(name) {
-  const button = element("button", "", name);
+  const button = element("button", "player", name);
   button.setAttribute("value", `${name}:`);
   const row = element("tr", "", ...["", button, "", "", "", ""].map((inside) => element("td", "", inside)));
   rows.set(name, row);

@@ -56,8 +56,8 @@ function drawBeam(pen, m, stub) {
   c.moveTo(x, y);
   c.arc(x, y, stub ?? m.beamRange * camera.scale, m.beam - m.beamWidth / 2, m.beam + m.beamWidth / 2);
   c.closePath();
-  pen.fill(pen.color(m.team) + (stub ? "22" : "0c"));
-  if (!stub) pen.stroke(`${pen.color(m.team)}24`, 0.05);
+  pen.fill(pen.color(m.team) + (stub ? "22" : "07"));
+  if (!stub) pen.stroke(`${pen.color(m.team)}30`, 0.05);
 }
 
 /** Trails fade in three steps. @type {(pen: Pen, ships: Mover[], color: string, short: boolean) => void} */
@@ -106,7 +106,7 @@ function outline({ c, camera }, m, size, points) {
 function drawShips(pen, ships, color, size, time) {
   pen.c.beginPath();
   for (const m of ships) {
-    const flame = Math.min(m.engine, 1.5) * (1.6 + 0.25 * Math.sin(time / 25 + m.born));
+    const flame = Math.sqrt(m.engine) * (1.6 + 0.25 * Math.sin(time / 25 + m.born));
     if (flame > 0.05) outline(pen, m, size(m), [-0.5, 0.36, -0.8 - flame, 0, -0.5, -0.36]);
   }
   pen.fill("#fff0c0");
