@@ -45,7 +45,6 @@ export async function pilot(address, name, team = 0, password = "correct horse")
   return {
     engine: (thrust) => send(0xb5, {}, float(thrust)),
     thrusters: (twist) => send(0xb4, {}, float(twist)),
-    send,
     leave: () => socket.destroy(),
   };
 }

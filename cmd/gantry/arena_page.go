@@ -23,6 +23,7 @@ const (
 type pageFlags struct {
 	http, spectators string
 	closed           bool // no one can join, so the page does not say how
+	replay           bool // no one can cheat, so the page is not late
 }
 
 func (f *pageFlags) register(flags *pflag.FlagSet) {
@@ -33,7 +34,7 @@ func (f *pageFlags) register(flags *pflag.FlagSet) {
 
 // open serves the page and prints its addresses.
 func (f *pageFlags) open(_ *inputs, p *runningProxy, lan bool) (stop func(), err error) {
-	o := page.Options{Proxy: p.Proxy, TLS: p.TLS}
+	o := page.Options{Proxy: p.Proxy, TLS: p.TLS, Replay: f.replay}
 	if o.Audience, err = page.ParseAudience(cmp.Or(f.spectators, "live")); err != nil {
 		return nil, fmt.Errorf("--spectators: %w", err)
 	}
@@ -45,7 +46,7 @@ func (f *pageFlags) open(_ *inputs, p *runningProxy, lan bool) (stop func(), err
 		return nil, err
 	}
 	open := !l.Addr().(*net.TCPAddr).IP.IsLoopback()
-	if f.spectators == "" && (open || p.TLS != nil) {
+	if f.spectators == "" && !f.replay && (open || p.TLS != nil) {
 		o.Audience.Delay = usualDelay
 	}
 	if !f.closed {

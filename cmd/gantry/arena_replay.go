@@ -72,7 +72,7 @@ func (r *replay) serveMatch(ctx context.Context, path string, f *recording.File,
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	front.register(flags)
 	front.hidden, front.proxy = true, proxyFlags{listen: "127.0.0.1:0", lan: r.lan, quiet: true}
-	front.page.spectators = "live" // no one can cheat in a game that is over
+	front.page.replay = true
 	if r.http != "" {
 		if err := flags.Set("http", r.http); err != nil {
 			return err

@@ -76,6 +76,7 @@ function greet(hello) {
   state.hello = hello;
   state.editing &&= hello.admin !== "";
   document.body.dataset.link = "live";
+  document.body.classList.toggle("replay", hello.replay);
   setText(byId("flag"), "");
   showAccount(hello, () => link.reopen());
   // The first address works only on the arena's own machine, so it is no use to a room.
@@ -138,6 +139,7 @@ function status() {
   if (!here) return ["off", "No universe", "Waiting for a universe."];
   if (!here.online) return ["off", "Offline", `${here.name} is offline. It will show here again when it returns.`];
   if (state.hello?.adminsOnly) return ["late", "Scores only", "The host shows the map only to admins."];
+  if (state.hello?.replay) return ["late", "Replay", ""];
   if (delay > 0) return ["late", view.traffic.started ? `${delay} s behind` : `Ships appear within ${delay} s`, ""];
   return view.traffic.started ? ["live", "Live", ""] : ["late", "Waiting", ""];
 }

@@ -10,6 +10,8 @@ export const grey = "#a3abb3";
 export const night = "#07090b";
 
 const mostLabels = 120;
+/** From this rank, a label whose place is taken moves up a line or three: ships often fly in packs. */
+export const stackedRank = 7;
 
 export class Pen {
   /** px in a rem. */
@@ -85,9 +87,12 @@ export class Pen {
     /** @type {{x: number, y: number, reach: number}[]} */
     const taken = [];
     let font = 0;
-    for (const { text, x, y, color, size } of this.#labels.sort((a, b) => b.rank - a.rank)) {
+    for (const { text, x, y: wanted, color, size, rank } of this.#labels.sort((a, b) => b.rank - a.rank)) {
       const reach = 0.3 * text.length * size * this.rem; // near enough, and measuring is slow
-      if (taken.some((t) => Math.abs(t.y - y) < 0.85 * this.rem && Math.abs(t.x - x) < t.reach + reach)) continue;
+      const y = (rank >= stackedRank ? [0, 1, 2, 3] : [0])
+        .map((lines) => wanted - 0.9 * lines * this.rem)
+        .find((y) => !taken.some((t) => Math.abs(t.y - y) < 0.85 * this.rem && Math.abs(t.x - x) < t.reach + reach));
+      if (y === undefined) continue;
       if (size !== font) this.font(size);
       font = size;
       this.c.fillStyle = night;

@@ -27,6 +27,7 @@ export function showScores({ teams, players }, universe, following) {
     }),
   );
 
+  const replay = document.body.classList.contains("replay");
   const body = byId("players");
   players.forEach((p, i) => {
     const row = coloured(rows.get(p.name) ?? newRow(p.name), p);
@@ -34,8 +35,8 @@ export function showScores({ teams, players }, universe, following) {
       if (figure !== undefined) setText(row.children[column], `${figure}`);
     });
     const button = /** @type {HTMLButtonElement} */ (row.querySelector("button"));
-    button.disabled = !online(p);
-    setAttribute(button, "title", `${p.name} is ${online(p) ? "online: click to follow" : "offline"}`);
+    button.disabled = !online(p) && !replay;
+    setAttribute(button, "title", button.disabled ? `${p.name} is offline` : `Follow ${p.name}`);
     setAttribute(button, "aria-pressed", following.startsWith(button.value));
     setAttribute(row.children[5], "title", `${p.crashes} by crashing`);
     if (body.children[i] !== row) body.insertBefore(row, body.children[i] ?? null);

@@ -3,7 +3,7 @@
 /** @import { Pen } from "./pen.js" */
 /** @import { Mover, Traffic } from "./traffic.js" */
 
-import { night, white } from "./pen.js";
+import { night, stackedRank, white } from "./pen.js";
 import { blastMs, kinds } from "./traffic.js";
 
 /** With more ships on show than this, whole beams would hide the map, and each is cut short. */
@@ -116,7 +116,7 @@ function drawShips(pen, ships, color, size, time) {
   pen.fill(color);
 }
 
-/** A ship's name and hull. @type {(pen: Pen, m: Mover, size: number, followed: boolean, crowded: boolean) => void} */
+/** A ship's name, and its hull if that is damaged. @type {(pen: Pen, m: Mover, size: number, followed: boolean, crowded: boolean) => void} */
 function tag(pen, m, size, followed, crowded) {
   const { c, camera, rem } = pen;
   const [x, y] = [camera.across(m.x), camera.down(m.y)];
@@ -125,7 +125,7 @@ function tag(pen, m, size, followed, crowded) {
     pen.stroke("#f1efe690", 0.07);
   }
   const top = y - 1.5 * size - 0.55 * rem;
-  if (followed || !crowded || m.hull < 0.5) {
+  if (followed || m.hull < (crowded ? 0.5 : 1)) {
     const width = (crowded && !followed ? 0.8 : 1.7) * rem;
     c.fillStyle = "#39414a";
     c.fillRect(x - width / 2, top, width, 0.18 * rem);
@@ -134,7 +134,7 @@ function tag(pen, m, size, followed, crowded) {
   }
   if (followed || !crowded) {
     const name = followed ? m.name : m.name.slice(0, m.name.indexOf(":"));
-    pen.label(name, x, top - 0.55 * rem, pen.color(m.team), 0.85, followed ? 8 : 7);
+    pen.label(name, x, top - 0.55 * rem, pen.color(m.team), 0.85, stackedRank + Number(followed));
   }
 }
 

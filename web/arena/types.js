@@ -8,7 +8,8 @@
  * @typedef {{rank: number, name: string, team: number, online: number, points: number, mission: number, kills: number,
  *   deaths: number, crashes: number}} Line
  * @typedef {{players: Line[], teams: Line[]}} Scores
- * @typedef {{admin: string, adminsOnly: boolean, delay: number, private: boolean, https: boolean, join: string[]}} Hello
+ * @typedef {{admin: string, adminsOnly: boolean, delay: number, replay: boolean, private: boolean, https: boolean,
+ *   join: string[]}} Hello
  * @typedef {{universe: number, galaxy: number, follow: string}} Choice
  * @typedef {{Distance: number, Angle: number, Period: number}} Orbit
  */

@@ -68,6 +68,7 @@ func ParseAudience(text string) (Audience, error) {
 type Options struct {
 	Proxy    Proxy
 	Audience Audience
+	Replay   bool        // the game is a recording, whose players the proxy does not list
 	Join     []string    // the addresses for bots
 	TLS      *tls.Config // unless it is nil, the same port takes HTTPS too
 }

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"net/url"
 	"strings"
 	"testing"
@@ -130,30 +132,35 @@ func TestOnlyAnAdminEdits(t *testing.T) {
 	g.open(`{"universe": 1}`).until(`"admin":""`)
 }
 
-func TestGuessingIsSlowed(t *testing.T) {
-	g := start(t, mapWith(""), Options{}, true)
-	g.withTLS()
-	for range 100 {
-		if status, _ := g.do("/sign-in", `{"name": "boss", "password": "a wrong guess"}`); status == http.StatusTooManyRequests {
-			return
-		}
+// wary is a proxy that has had too many guesses from the distant address.
+type wary struct{ Proxy }
+
+func (p wary) Authenticate(ctx context.Context, from netip.Addr, name, password string) (wire.Account, error) {
+	if from == netip.MustParseAddr("192.0.2.1") {
+		return wire.Account{}, &wire.Refusal{Reason: wire.TryLater}
 	}
-	t.Error("100 guesses were all judged")
+	return p.Proxy.Authenticate(ctx, from, name, password)
+}
+
+func TestGuessesCountAgainstTheVisitorsAddress(t *testing.T) {
+	g := start(t, mapWith(""), Options{}, true)
+	g.withTLS(wary{g.proxy})
+	g.expect("/sign-in", passwordOf("boss"), http.StatusTooManyRequests, "try again later")
 }
 
 // withTLS serves again with a certificate, and turns to HTTPS.
-func (g *rig) withTLS() {
+func (g *rig) withTLS(p Proxy) {
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
 	g.Close()
-	g.serve(Options{TLS: lender.TLS}, true)
+	g.serve(Options{Proxy: p, TLS: lender.TLS}, true)
 	g.url = strings.Replace(g.url, "http", "https", 1)
 	g.browser.Transport.(*http.Transport).TLSClientConfig = lender.Client().Transport.(*http.Transport).TLSClientConfig
 }
 
 func TestPasswordsAndCookiesNeedTLSFromAfar(t *testing.T) {
 	g := start(t, mapWith(""), Options{}, true)
-	g.withTLS()
+	g.withTLS(g.proxy)
 	g.expect("/sign-in", passwordOf("boss"), 200, "boss")
 	g.open(`{"universe": 1}`).until(`"admin":"boss"`)
 	secure, _ := url.Parse(g.url)

@@ -80,6 +80,7 @@ func start(t *testing.T, xml string, o Options, afar bool) *rig {
 	t.Cleanup(func() { g.proxy.Close() })
 	g.runUniverse(xml)
 
+	o.Proxy = g.proxy
 	g.serve(o, afar)
 	jar, _ := cookiejar.New(nil)
 	g.browser = &http.Client{Jar: jar, Transport: &http.Transport{DisableKeepAlives: true}}
@@ -92,7 +93,7 @@ func start(t *testing.T, xml string, o Options, afar bool) *rig {
 func (g *rig) serve(o Options, afar bool) {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	must(g.t, err)
-	if g.url, o.Proxy = "http://"+l.Addr().String()+api, g.proxy; afar {
+	if g.url = "http://" + l.Addr().String() + api; afar {
 		l = distant{l}
 	}
 	g.Server = Serve(l, o)

@@ -35,6 +35,7 @@ type hello struct {
 	Admin      string   `json:"admin"` // who is signed in
 	AdminsOnly bool     `json:"adminsOnly"`
 	Delay      float64  `json:"delay"` // s
+	Replay     bool     `json:"replay"`
 	Private    bool     `json:"private"`
 	HTTPS      bool     `json:"https"`
 	Join       []string `json:"join"`
@@ -168,7 +169,7 @@ func (k *socket) write(ctx context.Context) error {
 		}
 	}()
 	err := k.send(ctx, websocket.MessageText, newMessage("hello", hello{
-		Admin: k.admin, AdminsOnly: k.audience.AdminsOnly, Delay: k.audience.Delay.Seconds(),
+		Admin: k.admin, AdminsOnly: k.audience.AdminsOnly, Delay: k.audience.Delay.Seconds(), Replay: k.options.Replay,
 		Private: private(k.request), HTTPS: k.options.TLS != nil, Join: append([]string{}, k.options.Join...),
 	}).json)
 	for err == nil {
