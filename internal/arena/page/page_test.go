@@ -233,8 +233,8 @@ func TestAMapOfManyPiecesDownloadsWhole(t *testing.T) {
 }
 
 func TestParseAudience(t *testing.T) {
-	for text, want := range map[string]Audience{" Live": {}, "0": {}, "ADMINS": {AdminsOnly: true}, "2.5s": {Delay: 2500 * time.Millisecond}} {
-		if got, err := ParseAudience(text); got != want || err != nil {
+	for text, want := range map[string]Audience{"Live": {}, "0": {}, "ADMINS": {AdminsOnly: true}, "2.5s": {Delay: 2500 * time.Millisecond}} {
+		if got, err := ParseAudience(" " + text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
