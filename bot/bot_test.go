@@ -129,8 +129,8 @@ func TestNoCallHangs(t *testing.T) {
 		}
 
 		near, far := net.Pipe()
-		go io.Copy(io.Discard, far)
-		go far.Write([]byte{0x88, 0x0F, 1, 0}) // the verdict, and then silence
+		go func() { _, _ = io.Copy(io.Discard, far) }()
+		go func() { _, _ = far.Write([]byte{0x88, 0x0F, 1, 0}) }() // the verdict, and then silence
 		mute := must(bot.Connect(t.Context(), bot.Options{Name: "ada", Dial: func(context.Context) (net.Conn, error) { return near, nil }}))
 		defer mute.Close()
 		refused(t, mute.Join("", ""), "silent")
@@ -235,9 +235,9 @@ func FuzzAnyBytes(f *testing.F) {
 		var server sync.WaitGroup
 		defer server.Wait()
 		server.Go(func() {
-			far.Read(make([]byte, 100)) // the login
-			server.Go(func() { io.Copy(io.Discard, far) })
-			far.Write(append([]byte{0x88, 0x0F, 1, 0}, said...))
+			_, _ = far.Read(make([]byte, 100)) // the login
+			server.Go(func() { _, _ = io.Copy(io.Discard, far) })
+			_, _ = far.Write(append([]byte{0x88, 0x0F, 1, 0}, said...))
 			far.Close()
 		})
 		b := must(bot.Connect(t.Context(), bot.Options{Name: "ada", Dial: func(context.Context) (net.Conn, error) { return near, nil }}))

@@ -30,14 +30,14 @@ func BenchmarkTick(b *testing.B) {
 			switch p.Command {
 			case wire.Login:
 				c.Queue(wire.Packet{Command: wire.UniverseInfo, Base: 1, Payload: (&wire.Universe{Name: "Rocks"}).Append(nil)})
-				c.Send(wire.Packet{Command: wire.Verdict, Base: 1})
+				_ = c.Send(wire.Packet{Command: wire.Verdict, Base: 1})
 			case wire.Echo:
-				c.Send(p.Answer())
+				_ = c.Send(p.Answer())
 			case wire.Join:
-				c.Send(wire.Packet{Command: wire.Assignment, Base: 1, Payload: wire.Place{Universe: 1}.Append(nil)}, p.Answer())
+				_ = c.Send(wire.Packet{Command: wire.Assignment, Base: 1, Payload: wire.Place{Universe: 1}.Append(nil)}, p.Answer())
 				fallthrough
 			default:
-				c.Write(tick)
+				_ = c.Write(tick)
 			}
 		}
 	})

@@ -75,7 +75,7 @@ func (l *link) fail(err error) {
 
 func (l *link) close() {
 	l.unwatch()
-	l.conn.SetWriteDeadline(time.Now().Add(time.Second))
+	_ = l.conn.SetWriteDeadline(time.Now().Add(time.Second)) // a closed connection fails at its next use
 	l.flush()
 	l.fail(errClosed)
 	l.reading.Wait()
@@ -85,7 +85,7 @@ func (l *link) close() {
 func (l *link) flush() { _ = l.conn.Flush() }
 
 func (l *link) read() error {
-	l.conn.SetReadDeadline(time.Now().Add(period))
+	_ = l.conn.SetReadDeadline(time.Now().Add(period)) // a closed connection fails at its next use
 	for silent := 0; ; {
 		var p wire.Packet
 		switch err := l.conn.Receive(&p); {
@@ -93,7 +93,7 @@ func (l *link) read() error {
 			if silent++; silent > silentPeriods {
 				return fmt.Errorf("it has been silent for %v", silentPeriods*period)
 			}
-			l.conn.SetReadDeadline(time.Now().Add(period))
+			_ = l.conn.SetReadDeadline(time.Now().Add(period)) // a closed connection fails at its next use
 		case err != nil:
 			return err
 		default:
