@@ -37,7 +37,7 @@ func BenchmarkTick(b *testing.B) {
 				_ = c.Send(wire.Packet{Command: wire.Assignment, Base: 1, Payload: wire.Place{Universe: 1}.Append(nil)}, p.Answer())
 				fallthrough
 			default:
-				_ = c.Write(tick)
+				_, _ = c.Write(tick)
 			}
 		}
 	})
