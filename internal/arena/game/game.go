@@ -93,6 +93,9 @@ func (g *Game) Tick() int64 { return g.tick }
 // Idle reports whether no one plays or watches, so that steps need not be taken.
 func (g *Game) Idle() bool { return len(g.players) == 0 }
 
+// Deserted reports whether there is no ship. Unlike Idle, it does not depend on who watches, so it may decide the game's course.
+func (g *Game) Deserted() bool { return len(g.ships) == 0 }
+
 // Map returns the map as it has been edited.
 func (g *Game) Map() *chart.Map {
 	m := g.head

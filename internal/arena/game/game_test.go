@@ -427,3 +427,21 @@ func BenchmarkTick(b *testing.B) {
 	}
 	b.ReportMetric(float64(bytesOut)/float64(b.N)/1000, "kB/tick")
 }
+
+// A replay has viewers that its game had not.
+func TestAViewerDoesNotKeepAShotAlive(t *testing.T) {
+	for _, watched := range []bool{false, true} {
+		g := start(t, twoTeams(""))
+		if watched {
+			g.must(9, wire.StartViewing, 0, nil)
+		}
+		g.put(1, 0, 0, 0, 0)
+		g.must(1, wire.ShootAhead, 0, fuse(longestFuse))
+		g.ask(1, wire.PlayerRemoved, 0, nil)
+		g.run(lingerTicks)
+		victim := g.put(2, 1, 400, 0, 0)
+		if g.run(lingerTicks); victim.armour.Damage != 0 {
+			t.Errorf("watched %v: the shot of a game that had emptied did %v damage", watched, victim.armour.Damage)
+		}
+	}
+}

@@ -34,6 +34,9 @@ func buildHull(craft *part.Blueprint) (*hull, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a.Plugged { // each life of each ship would start the plug-in anew, and a recording does not carry it
+		return nil, errors.New("it has a plug-in's module, and an arena runs no plug-ins")
+	}
 	h := &hull{Body: planar.Body{Assembly: a}}
 	for _, p := range a.Parts {
 		if t := p.Tank(energyName); t != nil && h.battery == nil {

@@ -129,7 +129,7 @@ func (g *Game) retire() {
 		}
 		return true
 	})
-	if g.Idle() {
+	if g.Deserted() {
 		g.brief = g.brief[:0]
 	}
 }

@@ -104,7 +104,7 @@ func (r *referee) play(ctx context.Context) error {
 		for _, s := range slices.Clone(r.seats) {
 			r.turn(s)
 		}
-		if len(r.seats) == 0 && r.Game.Idle() { // no score can change now
+		if len(r.seats) == 0 && r.Game.Deserted() { // no score can change now
 			return nil
 		}
 		r.step()
