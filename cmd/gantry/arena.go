@@ -78,14 +78,7 @@ func (a *arena) run(ctx context.Context) error {
 				tell("Universe: %s, kept in %s. Ctrl-C stops.", a.title(setup), a.db)
 			}
 		})
-		err = (&universe.Live{Options: o, Store: st, Company: gym.company, Extras: gym.names()}).Run(ctx)
-		if refusal := new(wire.Refusal); errors.As(err, &refusal) && refusal.Reason == wire.Replaced {
-			tell("warning: another universe has taken slot %d, so %s has stopped. Give that one another --slot, and start this arena again.", ownSlot, a.title(setup))
-			gym.company(false)
-			<-ctx.Done() // the proxy still serves the others
-			return nil
-		}
-		return err
+		return (&universe.Live{Options: o, Store: st, Company: gym.company, Extras: gym.names()}).Run(ctx)
 	})
 }
 

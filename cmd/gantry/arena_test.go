@@ -102,8 +102,8 @@ func TestSparringBotsComeAndGoWithCompany(t *testing.T) {
 			delete(placed, p.Base)
 		}
 	}
-	if strings.Contains(d.text(), "Racer") {
-		t.Errorf("a sparring bot came to an empty arena:\n%s", d.text())
+	if table, _ := run(t, 0, "arena", "scores", "--db", filepath.Join(d.Dir, defaultArenaDB)); strings.Contains(table, "Racer") {
+		t.Errorf("a sparring bot came to an empty arena:\n%s", table)
 	}
 	for _, step := range []struct {
 		command wire.Command
@@ -112,6 +112,42 @@ func TestSparringBotsComeAndGoWithCompany(t *testing.T) {
 		check(t, ada.Send(wire.Packet{Command: step.command, HasSession: true, Base: 1}))
 		_, err = ada.until(func(*wire.Packet) bool { return len(placed) == step.players })
 		check(t, err)
+	}
+	if d.await(t, "name=ada"); strings.Contains(d.text(), "Racer") {
+		t.Errorf("the sparring bots fill the log:\n%s", d.text())
+	}
+}
+
+func TestASecondUniverseIsToldWhatItLacks(t *testing.T) {
+	dir := t.TempDir()
+	db := filepath.Join(dir, defaultArenaDB)
+	if _, said := run(t, exitUsage, "arena", "scores", "--db", db); !strings.Contains(said, "--db") {
+		t.Errorf("with no database it said %q", said)
+	}
+	d := startDaemon(t, dir, arenaArguments()...)
+	d.await(t, "Universe: Ember")
+	secret, _ := run(t, 0, "proxy", "secret", "--db", db)
+	t.Setenv(secretVariable, strings.TrimSpace(secret))
+	address := d.await(t, "Arena: ")
+	if _, said := run(t, exitUsage, "universe", "--proxy", address, "--db", filepath.Join(dir, "far.db")); !strings.Contains(said, "--slot") {
+		t.Errorf("in the arena's own slot it said %q", said)
+	}
+	startDaemon(t, dir, "universe", "--proxy", address, "--slot", "2")
+	d.await(t, "start one with --name")
+}
+
+func TestAShipWithAPluginIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	plugin, err := os.ReadFile("../../internal/sandbox/testdata/drogue-abi1.wasm")
+	check(t, err)
+	for name, text := range map[string]string{
+		"drogue.wasm": string(plugin),
+		"drogue.cfg":  "@PART[gantry-arena-nose]\n{\nMODULE\n{\nname = ExampleDrogue\n}\n}\n",
+	} {
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	if _, said := run(t, exitUsage, "arena", "match", "--sparring", "1", "--ticks", "1", "--gamedata", dir); !strings.Contains(said, "runs no plug-ins") {
+		t.Errorf("it said %q", said)
 	}
 }
 

@@ -27,7 +27,9 @@ func (s *stored) register(flags *pflag.FlagSet) {
 
 func (s *stored) read() (*store.State, error) {
 	state, err := store.Peek(s.db, s.slot)
-	if err == nil && state.Map == nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s; run this in the arena's folder, or name its database with --db", s.db)
+	} else if err == nil && state.Map == nil {
 		err = fmt.Errorf("no universe %d has run from %s; choose another --slot or --db", s.slot, s.db)
 	}
 	return state, err

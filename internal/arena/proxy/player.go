@@ -38,6 +38,9 @@ type session struct {
 // listed reports whether the others know of it.
 func (p *player) listed() bool { return p.as == wire.AsPlayer }
 
+// logged reports whether its coming and going are worth a line. Sparring bots follow every person in and out.
+func (p *player) logged() bool { return p.listed() && !p.caller.trusted }
+
 func (p *player) admin() bool { return p.account.Role == wire.AdminRole }
 
 func (p *player) privileges(u *universe) wire.Privileges {
@@ -137,6 +140,8 @@ func (s *Proxy) admit(p *player) (earlier *player, err error) {
 	if p.listed() {
 		s.tellAll(p.introduction())
 		s.playing[p.account.ID] = p
+	}
+	if p.logged() {
 		s.note(slog.LevelInfo, "logged in", "name", p.account.Name, "from", p.caller.String())
 	}
 	s.players[p.id] = p
@@ -186,7 +191,7 @@ func (s *Proxy) dropPlayer(p *player, why *wire.Refusal) {
 	s.end(&p.peer, why)
 	signal(p.credited)
 	s.countStranger(p.caller, true)
-	if p.listed() && s.ctx.Err() == nil {
+	if p.logged() && s.ctx.Err() == nil {
 		if why == nil {
 			s.note(slog.LevelInfo, "left", "name", p.account.Name)
 		} else {

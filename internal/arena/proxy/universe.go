@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 
 	"github.com/gantry-sim/gantry/internal/arena/accounts"
 	wire "github.com/gantry-sim/gantry/internal/wire/arena"
@@ -15,6 +16,7 @@ import (
 type universe struct {
 	peer
 	slot     uint16
+	own      bool // it runs in this process
 	info     wire.Universe
 	teams    [wire.MaxTeams][]byte // their payloads, as are the next two
 	galaxies [wire.MaxGalaxies][]byte
@@ -39,14 +41,18 @@ func (s *Proxy) serveUniverse(c *caller, who wire.Credentials) error {
 			return s.refusal(err)
 		}
 	}
-	u := &universe{slot: who.Slot}
+	u := &universe{slot: who.Slot, own: c.trusted}
 	s.connect(&u.peer, c, fmt.Sprint("universe ", u.slot))
 	s.mu.Lock()
 	if s.ctx.Err() != nil {
 		s.unlock()
 		return closing
 	}
-	if earlier := s.links[u.slot]; earlier != nil {
+	// Taking over is for a connection that may be stale, which one within this process never is.
+	if earlier := s.links[u.slot]; earlier != nil && earlier.own && !u.own {
+		s.unlock()
+		return &wire.Refusal{Reason: wire.AlreadyOnline, Message: fmt.Sprintf("slot %d has the arena's own universe; choose another with --slot", u.slot)}
+	} else if earlier != nil {
 		s.dropUniverse(earlier, replaced)
 	}
 	s.links[u.slot] = u
@@ -202,6 +208,12 @@ func (s *Proxy) open(u *universe) {
 	u.describe(earlier, s.tellAll)
 	s.release()
 	s.note(slog.LevelInfo, "universe online", "slot", u.slot, "name", u.info.Name)
+	for _, other := range s.universes {
+		if other != u && !other.ended && strings.EqualFold(other.info.Name, u.info.Name) {
+			s.note(slog.LevelWarn, "bots cannot choose between two universes of one name; start one with --name", "name", u.info.Name, "slot", u.slot, "other", other.slot)
+			break
+		}
+	}
 }
 
 func (u *universe) heading() *wire.Packet {

@@ -281,3 +281,24 @@ func TestClosingEndsSessionsAndSaysWhy(t *testing.T) {
 		u.dropped(wire.Closing)
 	})
 }
+
+func TestAForgottenSlotDoesNotStopTheArenasOwnUniverse(t *testing.T) {
+	bubble(t, func(r *rig, u *end) {
+		ada := r.joined(u, "Ada")[0]
+		claim := func(slot uint16) *end {
+			e := r.attach(r.pipeFrom("127.0.0.1", entrance{}))
+			e.send((&wire.Credentials{As: wire.AsUniverse, Slot: slot, Password: secret}).Packet())
+			return e
+		}
+		if why := claim(1).dropped(wire.AlreadyOnline); !strings.Contains(why, "--slot") {
+			t.Errorf("it was told %q", why)
+		}
+		u.send(wire.Packet{Command: wire.Heartbeat})
+		ada.wants("80")
+
+		stale := claim(2)
+		stale.wants("0F b2")
+		claim(2).wants("0F b2")
+		stale.dropped(wire.Replaced)
+	})
+}
