@@ -10,7 +10,11 @@ const outside = "plugin: this works only inside Gantry; build with GOOS=wasip1 G
 
 var _ = []any{describe, create, call, tick} // only WebAssembly exports them
 
-func hostInput(unsafe.Pointer, int32) int32                    { panic(outside) }
+// refuse is a variable, or linters would take the code after any input for unreachable.
+var refuse = func() int32 { panic(outside) }
+
+func hostInput(unsafe.Pointer, int32) int32 { return refuse() }
+
 func hostReply(string)                                         { panic(outside) }
 func hostLog(int32, string)                                    { panic(outside) }
 func hostActivate(int32)                                       { panic(outside) }

@@ -17,14 +17,15 @@ var cacheName = regexp.MustCompile(`^[0-9a-f]{64}$`)
 // it is one that is there already. GANTRY_CACHE names another place for them all, or is "off".
 func cacheDir(code []byte, store bool) string {
 	base := os.Getenv("GANTRY_CACHE")
+	if base == "off" {
+		return ""
+	}
 	if base == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
 			return ""
 		}
 		base = filepath.Join(user, "gantry")
-	} else if base == "off" {
-		return ""
 	}
 	dir := filepath.Join(base, "plugins", digestOf(code))
 	_, err := os.Stat(dir)

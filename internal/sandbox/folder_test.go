@@ -23,7 +23,7 @@ func TestFilesAndSettings(t *testing.T) {
 	r.GoLive()
 	r.order("read tables/a.txt", "theirs <nil>")
 	r.order("read b.txt", " no such file")
-	for _, name := range []string{"../other/secret.txt", "tables/../../other/secret.txt", dir + "/parts.cfg", `..\other\secret.txt`, "C:x", ""} {
+	for _, name := range []string{"../other/secret.txt", "tables/../../other/secret.txt", dir + "/parts.cfg", `..\secret.txt`, "C:x", ""} {
 		for _, verb := range []string{"read ", "write ", "remove "} {
 			r.order(verb+name, "is not a plain name inside the plug-in's folder")
 		}

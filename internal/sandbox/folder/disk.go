@@ -206,7 +206,8 @@ func (d *Disk) write(changed map[string]bool, files map[string][]byte) error {
 		if err := root.Remove(name); err != nil && d.stamps[name] != (stamp{}) && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; dir = path.Dir(dir) { // while they are empty
+		for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; { // while they are empty
+			dir = path.Dir(dir)
 		}
 		delete(d.stamps, name)
 		delete(changed, name)

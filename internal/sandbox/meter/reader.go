@@ -49,11 +49,11 @@ func (r *reader) uint() uint32 {
 	return uint32(v)
 }
 
-// skipSigned passes over a signed number, and returns its length.
-func (r *reader) skipSigned() (n int) {
-	for n = 1; r.byte() >= 0x80; n++ {
+// skipSigned passes over a signed number.
+func (r *reader) skipSigned() {
+	for more := true; more; {
+		more = r.byte() >= 0x80
 	}
-	return n
 }
 
 // count reads the length of a vector, each of whose items takes a byte or more.
