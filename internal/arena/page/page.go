@@ -39,8 +39,8 @@ const (
 type Proxy interface {
 	// Pipe opens a trusted connection, whose login needs no password.
 	Pipe() net.Conn
-	// Authenticate checks a password, and slows whoever guesses.
-	Authenticate(ctx context.Context, from netip.Addr, name, password string) (wire.Account, error)
+	// Authenticate checks a password, and slows whoever guesses. holds reports whether it is still the password.
+	Authenticate(ctx context.Context, from netip.Addr, name, password string) (_ wire.Account, holds func() bool, _ error)
 }
 
 // Audience says what those who have not signed in see of the map. Its zero value shows it live.

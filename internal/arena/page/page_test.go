@@ -132,12 +132,22 @@ func TestOnlyAnAdminEdits(t *testing.T) {
 	g.open(`{"universe": 1}`).until(`"admin":""`)
 }
 
+func TestANewPasswordEndsASignIn(t *testing.T) {
+	g := start(t, mapWith(""), Options{}, false)
+	g.expect("/sign-in", passwordOf("boss"), 200, "")
+	g.expect("/universes/1/map", "", 200, "")
+	boss, err := g.accounts.Named("boss")
+	must(t, err)
+	must(t, g.accounts.SetPassword(t.Context(), boss.ID, "no pupil saw this one"))
+	g.expect("/universes/1/map", "", 401, "sign in")
+}
+
 // wary is a proxy that has had too many guesses from the distant address.
 type wary struct{ Proxy }
 
-func (p wary) Authenticate(ctx context.Context, from netip.Addr, name, password string) (wire.Account, error) {
+func (p wary) Authenticate(ctx context.Context, from netip.Addr, name, password string) (wire.Account, func() bool, error) {
 	if from == netip.MustParseAddr("192.0.2.1") {
-		return wire.Account{}, &wire.Refusal{Reason: wire.TryLater}
+		return wire.Account{}, nil, &wire.Refusal{Reason: wire.TryLater}
 	}
 	return p.Proxy.Authenticate(ctx, from, name, password)
 }

@@ -28,17 +28,18 @@ type signIns struct {
 }
 
 type signIn struct {
-	hash [sha256.Size]byte
-	name string
-	ends time.Time
+	hash  [sha256.Size]byte
+	name  string
+	ends  time.Time
+	holds func() bool // its password has not been changed
 }
 
-func (s *signIns) add(name string) (token string) {
+func (s *signIns) add(name string, holds func() bool) (token string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	token = rand.Text()
 	s.list = slices.Delete(s.list, 0, max(0, len(s.list)+1-maxSignIns))
-	s.list = append(s.list, signIn{sha256.Sum256([]byte(token)), name, time.Now().Add(signInLife)})
+	s.list = append(s.list, signIn{sha256.Sum256([]byte(token)), name, time.Now().Add(signInLife), holds})
 	return token
 }
 
@@ -47,7 +48,7 @@ func (s *signIns) find(token string) (name string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	hash := sha256.Sum256([]byte(token))
-	if i := slices.IndexFunc(s.list, func(in signIn) bool { return in.hash == hash }); i >= 0 && time.Now().Before(s.list[i].ends) {
+	if i := slices.IndexFunc(s.list, func(in signIn) bool { return in.hash == hash }); i >= 0 && time.Now().Before(s.list[i].ends) && s.list[i].holds() {
 		return s.list[i].name
 	}
 	return ""
@@ -97,14 +98,14 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 		if len(who.Name) > wire.MaxPassword || len(who.Password) > wire.MaxPassword {
 			return nil, jsonapi.Errorf(http.StatusBadRequest, "a name or a password may have at most %d bytes", wire.MaxPassword)
 		}
-		account, err := s.options.Proxy.Authenticate(r.Context(), source(r), who.Name, who.Password)
+		account, holds, err := s.options.Proxy.Authenticate(r.Context(), source(r), who.Name, who.Password)
 		if err != nil {
 			return nil, statusOf(err)
 		}
 		if account.Role != wire.AdminRole {
 			return nil, notAdmin(account.Name)
 		}
-		http.SetCookie(w, s.cookie(r, s.signIns.add(account.Name)))
+		http.SetCookie(w, s.cookie(r, s.signIns.add(account.Name, holds)))
 		return map[string]string{"admin": account.Name}, nil
 	}).ServeHTTP(w, r)
 }

@@ -176,15 +176,19 @@ func broken(err error) bool {
 }
 
 // Authenticate checks a name and password as a login does, and is slowed likewise. Its error is a *wire.Refusal.
-func (s *Proxy) Authenticate(ctx context.Context, from netip.Addr, name, password string) (wire.Account, error) {
+// holds reports whether that is still the account's password.
+func (s *Proxy) Authenticate(ctx context.Context, from netip.Addr, name, password string) (_ wire.Account, holds func() bool, _ error) {
 	a, err := s.store.Login(ctx, accounts.Attempt{From: from, Name: name, Password: password})
 	if err != nil {
-		return wire.Account{}, s.refusal(err)
+		return wire.Account{}, nil, s.refusal(err)
 	}
 	if a.Role == wire.BannedRole {
-		return wire.Account{}, banned
+		return wire.Account{}, nil, banned
 	}
-	return wire.Account{ID: a.ID, Name: a.Name, Role: a.Role}, nil
+	return wire.Account{ID: a.ID, Name: a.Name, Role: a.Role}, func() bool {
+		now, err := s.store.Get(a.ID)
+		return err == nil && now.Hash == a.Hash
+	}, nil
 }
 
 // identify finds a caller's account. A spectator's is empty.
