@@ -28,7 +28,7 @@ func (g *Game) named(request *wire.Packet) (*unit, error) {
 	switch u := g.byName[chart.Key(name)]; {
 	case u != nil && u.galaxy == x:
 		return u, nil
-	case slices.ContainsFunc(g.ships, func(s *ship) bool { return s.unit.Name == name }), slices.ContainsFunc(g.brief, func(u *unit) bool { return u.Name == name }):
+	case slices.ContainsFunc(g.ships, func(s *ship) bool { return s.Name == name }), slices.ContainsFunc(g.brief, func(u *unit) bool { return u.Name == name }):
 		return nil, refuse(wire.NotEditable)
 	}
 	return nil, refuse(wire.NoUnit)

@@ -13,6 +13,7 @@ import (
 // The rules of flight. docs/arena-rules.md explains them.
 const (
 	speedLimit  = 2.5 / dt // m/s; a tenth of the excess goes in each tick
+	speedGain   = 0.1      // the share that each level of the engine adds to that
 	speedCap    = 20 / dt  // whatever pulls
 	mostSpin    = 30 * geom.Degree / dt
 	bounce      = 0.5               // the share of a closing speed that comes back
@@ -45,8 +46,9 @@ func (g *Game) fly(s *ship) {
 	s.collector.Offer(s.power * dt)
 	from := s.Pos
 	s.Step(pull, mostSpin, dt)
-	if ahead, speed := s.Vel.Unit(); speed > speedLimit {
-		s.Vel = ahead.Scale(min(speed-(speed-speedLimit)/10, speedCap))
+	limit := speedLimit * (1 + float64(speedGain*float64(s.levels[wire.EngineSystem])))
+	if ahead, speed := s.Vel.Unit(); speed > limit {
+		s.Vel = ahead.Scale(min(speed-(speed-limit)/10, speedCap))
 		s.Pos = from.Along(s.Vel, dt)
 	}
 	s.moveTo(s.Pos, s.Vel, g.tick)
@@ -171,7 +173,7 @@ func (g *Game) collide(a, b *ship) {
 		s := side.own
 		s.moveTo(s.pos.Along(away, overlap*side.share), s.vel.Along(away, (1+bounce)*closing*side.share), g.tick)
 		if !harmless {
-			g.crash(s, (closing-gentleTouch)*blowDamage*math.Abs(side.share), "hit "+side.other.unit.Name)
+			g.crash(s, (closing-gentleTouch)*blowDamage*math.Abs(side.share), "hit "+side.other.Name)
 		}
 	}
 }

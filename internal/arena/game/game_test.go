@@ -445,3 +445,15 @@ func TestAViewerDoesNotKeepAShotAlive(t *testing.T) {
 		}
 	}
 }
+
+func TestEachEngineLevelRaisesTheSpeedLimit(t *testing.T) {
+	for level, want := range []float64{2.5, 2.75, 3, 3.25} {
+		g := start(t, twoTeams(""))
+		s := g.put(1, 0, 0, 0, 4)
+		for range level * upgradeCost {
+			g.gather(s, wire.Copper)
+		}
+		g.run(200)
+		near(t, fmt.Sprint("coasting at level ", level), g.client(1).states[0].Movement.X, want, 1e-6)
+	}
+}

@@ -117,9 +117,9 @@ func (g *Game) explode(u *unit) {
 			continue
 		}
 		depth := 1 - max(0, s.pos.Sub(u.pos).Len()-s.radius-shotRadius)/by.blast
-		if depth > 0 && g.hurt(s, by.damage*depth, "shot by "+by.from.unit.Name) && slices.Contains(by.from.owner.ships, by.from) {
+		if depth > 0 && g.hurt(s, by.damage*depth, "shot by "+by.from.Name) && slices.Contains(by.from.owner.ships, by.from) {
 			by.from.owner.score(func(s *wire.Scores) *uint32 { return &s.Kills })
-			g.news(by.from, wire.Killed, "destroyed %s", s.unit.Name)
+			g.news(by.from, wire.Killed, "destroyed %s", s.Name)
 		}
 	}
 }

@@ -67,7 +67,8 @@ func keepLast(lines []wire.Packet, p *wire.Packet) []wire.Packet {
 
 func copyOf(p *wire.Packet, room []byte) wire.Packet {
 	c := *p
-	c.Payload = append(room[:0], p.Payload...)
+	room = append(room[:0], p.Payload...)
+	c.Payload = room
 	return c
 }
 

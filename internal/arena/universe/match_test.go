@@ -267,3 +267,19 @@ func TestAReplayShowsTheMatchToViewers(t *testing.T) {
 		}
 	})
 }
+
+func TestAViewerDoesNotProlongAnAbandonedMatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fakeProxy{t: t}
+		m := &Match{Options: f.options(ember(1)), Players: 1, Ticks: 100}
+		stop := background(t, func(ctx context.Context) error {
+			_, err := m.Run(ctx)
+			return err
+		})
+		f.send(request(wire.StartViewing, 60, ""), join(1, "ada", 0))
+		f.send(done(1), wire.Packet{Command: wire.PlayerRemoved, Base: 1})
+		if err := stop(); err != nil || m.Game.Tick() != 1 {
+			t.Errorf("it ended with %v in tick %d", err, m.Game.Tick())
+		}
+	})
+}
