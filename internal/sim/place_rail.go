@@ -22,8 +22,9 @@ type RailStart struct {
 
 // tail is the back of the train that a scenario is making up.
 type tail struct {
-	car *rail.Car
-	end int
+	car    *rail.Car
+	end    int
+	valved bool // the train has a driver's brake valve so far
 }
 
 // RunsOnRails reports whether a craft is a rail vehicle.
@@ -92,8 +93,9 @@ func (w *World) setOnRails(v *Vessel, s *Start) error {
 	if err := w.addCar(v, c); err != nil {
 		return err
 	}
-	if r.tail = (tail{c, 1 - in}); !s.Cold {
-		r.Prepare(c, leads)
+	valved := ahead.valved && !leads
+	if r.tail = (tail{c, 1 - in, valved || c.Valve != nil}); !s.Cold {
+		r.Prepare(c, !valved)
 	}
 	if leads {
 		return nil

@@ -36,8 +36,14 @@ func (v *Vessel) throttleCab() {
 		if c.Cab.Reverser == 0 && c.Cab.Controller > 0 && c.Cab.TrainBrake != rail.CutOff {
 			c.Cab.Reverser = 1
 		}
+		v.resetOverload() // such a gauge has no button for it
 		v.world.railway.Wake(c)
 	}
+}
+
+// resetOverload resets the relay of every locomotive on the cable, if the controller is at 0.
+func (v *Vessel) resetOverload() {
+	v.world.railway.Cabled(v.car, func(c *rail.Car) { c.Drive.Overload = c.Drive.Overload && v.car.Cab.Controller > 0 })
 }
 
 // brakeCab follows control.brakes: a full service, or on a wagon its hand brake.
@@ -87,7 +93,7 @@ func upTo(notches func(*rail.Traction) int) func(*Vessel, signal.Value) error {
 
 func cabSignals() []*Signal {
 	reset := event("cab.resetOverload", "of every locomotive on the cable; the controller must be at 0", func(v *Vessel) {
-		v.world.railway.Cabled(v.car, func(c *rail.Car) { c.Drive.Overload = c.Drive.Overload && v.car.Cab.Controller > 0 })
+		v.resetOverload()
 		v.touchCab()
 	})
 	acknowledge := event("cab.acknowledge", "answers the alerter", func(v *Vessel) {

@@ -196,6 +196,47 @@ func TestWheelsSlipAndTheRelayTrips(t *testing.T) {
 	r.is("train.wheelSlip", "false")
 }
 
+func TestClosingTheThrottleResetsTheRelay(t *testing.T) {
+	r := hauling(t, 1, "")
+	r.set("control.throttle=1")
+	r.run(1)
+	r.set("control.throttle=0.1")
+	r.is("train.motorOverload", "true")
+	r.set("control.throttle=0", "control.throttle=0.1")
+	r.until(20, func() bool { return r.num("train.speed") > 2 })
+}
+
+func TestDriverSaysThatItHasNoPower(t *testing.T) {
+	r := hauling(t, 1, "cold = true; pilot = driver; PILOT { speed = 5 }")
+	if r.run(1); !r.logged("waiting for power") {
+		t.Error(r.Log(0))
+	}
+}
+
+func TestFirstLocomotiveHasTheBrakeThoughWagonsLead(t *testing.T) {
+	r := onLine(t, `VESSEL { craft = coach; position = 5000 } VESSEL { id = a; craft = stork } VESSEL { craft = coach } VESSEL { id = b; craft = stork }
+		VESSEL { id = c; craft = stork; position = 6000 }`)
+	for id, want := range map[string]float64{"a": rail.Running, "b": rail.CutOff, "c": rail.Running} {
+		if got := r.car(id).Cab.TrainBrake; got != want {
+			t.Errorf("the train brake of %s is at %g, want %g", id, got, want)
+		}
+	}
+}
+
+// Only the buffers' stroke is given back: undamped, that is 2.2 m/s between two hoppers, on top of
+// the 0.5 m/s at which they may come out of the crush.
+func TestACrashDoesNotBounce(t *testing.T) {
+	for _, speed := range []float64{5, 10, 30, 100} {
+		r := launch(t, fork+fmt.Sprintf("VESSEL { id = a; craft = stork; track = main; position = 280; speed = %g }", speed))
+		r.run(8)
+		between(t, fmt.Sprint("rebound from a buffer stop at ", speed), -r.num("train.speed"), 0, 2)
+
+		r = onLine(t, fmt.Sprintf("VESSEL { id = a; craft = hopper; position = 1000; speed = %g } VESSEL { id = b; craft = hopper; position = 1025 }", speed))
+		r.run(8)
+		between(t, fmt.Sprint("parting after a blow at ", speed), r.car("b").Speed-r.car("a").Speed, 0, 2.7)
+	}
+}
+
 func TestCableDrivesAnotherLocomotive(t *testing.T) {
 	r := onLine(t, "VESSEL { id = a; craft = stork; position = 5000 } VESSEL { craft = coach } VESSEL { id = b; craft = stork; reversed = true }")
 	r.set("cab.reverser=1", "cab.controller=5")

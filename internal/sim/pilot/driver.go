@@ -59,6 +59,9 @@ func (d *Driver) Fly(s *Sense, _ *control.Controls, dt float64) Outcome {
 		d.Wait = notchTime
 		d.notch(s, soon)
 	}
+	if !car.Drive.Breaker {
+		return Outcome{Phase: "waiting for power"}
+	}
 	return Outcome{Phase: "running"}
 }
 

@@ -166,11 +166,11 @@ func (r *Railway) Weigh(c *Car, mass float64) {
 }
 
 // Prepare leaves a vehicle as a driver wants to find it: the brakes charged and off, and a
-// locomotive live. Only one that leads has its brake valve cut in.
-func (r *Railway) Prepare(c *Car, leads bool) {
+// locomotive live. Only a train's first has its brake valve cut in.
+func (r *Railway) Prepare(c *Car, first bool) {
 	c.Air.Pipe, c.Air.Recent, c.Air.Control, c.Air.Auxiliary = releasedPipe, releasedPipe, releasedPipe, releasedPipe
 	if c.Valve != nil {
-		if c.Air.Main, c.Air.Pilot, c.Cab.Compressor = c.Valve.CutOut, releasedPipe, true; leads {
+		if c.Air.Main, c.Air.Pilot, c.Cab.Compressor = c.Valve.CutOut, releasedPipe, true; first {
 			c.Cab.TrainBrake = Running
 		}
 	}

@@ -110,7 +110,7 @@ func (r *Railway) Overlap() (*Car, error) {
 const hardBlow = 3
 
 // meet lists the sets that are awake, with those that they touch, and applies the buffers at their free ends.
-func (r *Railway) meet() {
+func (r *Railway) meet(dt float64) {
 	r.awake = r.awake[:0]
 	for _, s := range r.sets {
 		if !s.asleep {
@@ -121,14 +121,14 @@ func (r *Railway) meet() {
 		s := r.awake[i]
 		for k, c := range [2]*Car{s.cars[0], s.cars[len(s.cars)-1]} {
 			if c.End(s.ends[k]).other == nil {
-				r.bump(c, s.ends[k])
+				r.bump(c, s.ends[k], dt)
 			}
 		}
 	}
 }
 
 // bump applies to a car what its free end touches. A car that it touches does the same for itself.
-func (r *Railway) bump(c *Car, end int) {
+func (r *Railway) bump(c *Car, end int, dt float64) {
 	seen, e := r.lookOut(c, end, 0), c.End(end)
 	was := e.Force
 	if e.Force = 0; seen.gap >= 0 {
@@ -140,15 +140,17 @@ func (r *Railway) bump(c *Car, end int) {
 		return
 	}
 	closing, gear, what := c.Speed*outward(end), c.Couplers[end], "the end of its track"
-	s := springBetween(gear, gear, c.dryMass, c.dryMass)
+	s, perMass := springBetween(gear, gear, c.dryMass, c.dryMass), c.perMass
 	if other := seen.car; other != nil {
-		closing, what = closing+other.Speed*outward(seen.end), other.ID
+		closing, what, perMass = closing+other.Speed*outward(seen.end), other.ID, perMass+other.perMass
 		if s = springBetween(gear, other.Couplers[seen.end], c.dryMass, other.dryMass); other.set.asleep {
 			r.Wake(other)
 			r.awake = append(r.awake, other.set)
 		}
 	}
-	e.Force = s.force(seen.gap, -closing, math.Inf(1))
+	if e.Force = s.force(seen.gap, -closing, math.Inf(1)); seen.gap < -s.stroke {
+		e.Force = s.crush(e.Force, -closing, perMass*dt)
+	}
 	if c.force += e.Force * outward(end); was == 0 && closing > hardBlow && (seen.car == nil || c.index < seen.car.index) {
 		r.Logf(c, "%s hit %s at %.1f m/s", c.ID, what, closing)
 	}

@@ -3,7 +3,7 @@ package rail
 import "math"
 
 // pull applies the couplings within a set, and parts those that give way.
-func (r *Railway) pull(s *set) {
+func (r *Railway) pull(s *set, dt float64) {
 	for i := range s.joints {
 		j := &s.joints[i]
 		a, b, e := j.a, j.b, j.near
@@ -15,7 +15,11 @@ func (r *Railway) pull(s *set) {
 				e.Slack, j.far.Slack = slack, slack
 			}
 		}
-		force := j.force(gap, -a.Speed*outA-b.Speed*outB, slack)
+		rate := -a.Speed*outA - b.Speed*outB
+		force := j.force(gap, rate, slack)
+		if gap < -j.stroke {
+			force = j.crush(force, rate, (a.perMass+b.perMass)*dt)
+		}
 		if force > j.strength || gap > hoseReach && e.Links&Hook == 0 || gap < -a.half-b.half {
 			r.tear(j, force)
 			continue

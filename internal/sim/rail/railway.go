@@ -186,7 +186,7 @@ func (r *Railway) Step(dt float64) {
 	steps := math.Ceil(dt/r.safeStep - 1e-9)
 	for range int(steps) {
 		r.arrange()
-		r.meet()
+		r.meet(dt / steps)
 		if len(r.awake) == 0 {
 			return
 		}
@@ -194,7 +194,7 @@ func (r *Railway) Step(dt float64) {
 		for _, s := range r.awake {
 			busy := r.drive(s, dt/steps)
 			busy = r.brake(s, dt/steps) || busy
-			r.pull(s)
+			r.pull(s, dt/steps)
 			s.busy = busy
 		}
 		for _, s := range r.awake {

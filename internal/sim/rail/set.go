@@ -46,6 +46,10 @@ const (
 	dampingRatio = 0.3
 	// solid is how much stiffer a spring is once its stroke is used up.
 	solid = 4
+	// yielding is how many times their force at full stroke buffers can bear at rest.
+	yielding = 3
+	// recovery is the rate of parting, in m/s, at which crushed buffers no longer push.
+	recovery = 0.5
 )
 
 func springBetween(a, b *Coupler, massA, massB float64) spring {
@@ -77,6 +81,13 @@ func (s *spring) resist(stiffness, travel, rate float64) float64 {
 		return f
 	}
 	return 0
+}
+
+// crush corrects the force of buffers that are past their stroke. That much of a blow bends metal,
+// which stops the closing but does not throw the vehicles back. A newton changes the rate by kick in a step.
+func (s *spring) crush(force, rate, kick float64) float64 {
+	most := yielding*s.buffers*s.stroke + max(0, -rate)/kick
+	return max(force, -most) * min(1, max(0, 1-rate/recovery))
 }
 
 // safeStep is the longest step, in s, at which a row of such cars is stable with their springs solid.
