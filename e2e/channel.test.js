@@ -245,6 +245,28 @@ test("a picture is not shown before it has any ground", async (t) => {
   assert.equal(await status.jsonValue(), "waiting");
 });
 
+test("a picture says that it is loading until its track and ground have come", async (t) => {
+  const host = await serve(t, "freight");
+  await host.set({ "sim.paused": true });
+  const init = () => {
+    const { send } = WebSocket.prototype;
+    const held = [];
+    WebSocket.prototype.send = function (data) {
+      if (String(data).includes('"prop"')) held.push(() => send.call(this, data));
+      else send.call(this, data);
+    };
+    globalThis.release = () => {
+      WebSocket.prototype.send = send;
+      for (const go of held) go();
+    };
+  };
+  const page = await openPicture(t, new URL("/channel?scale=0.1", host.url), { init });
+  const notice = page.getByText("Loading the scenery");
+  await notice.waitFor();
+  await page.evaluate(() => globalThis.release());
+  await notice.waitFor({ state: "hidden" });
+});
+
 test("the cockpit's window costs nothing once it is hidden", async (t) => {
   const host = await serve(t, scenario("formation"));
   await host.set({ "sim.paused": true });

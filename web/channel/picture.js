@@ -21,6 +21,7 @@ const MESSAGES = {
   settled: "",
   idle: "",
 };
+const UNFURNISHED = "Loading the scenery…";
 /** One frame in this many is acknowledged. */
 const ACK_EVERY = 4;
 const MAX_PENDING = 256;
@@ -123,7 +124,8 @@ export class Picture {
   #say(status) {
     const shown = this.#drawing ? status : "unsupported";
     setAttribute(this.root, "data-picture", shown);
-    setText(this.#message, MESSAGES[shown]);
+    const early = shown === "loading" && !this.#drawing?.renderer.furnished;
+    setText(this.#message, early ? UNFURNISHED : MESSAGES[shown]);
   }
 
   #forget() {

@@ -26,6 +26,8 @@ export const QUALITIES = {
 const OVERLAP = 0.002;
 /** Ground that passes within this long, in s, is not worth its detail. */
 const GLIMPSE = 0.4;
+/** Ground that is off by more than this angle is plainly not in its place yet. */
+const ROUGH = 0.02;
 
 export class Renderer {
   /** @type {{plan: Plan, serial: number, tiles: Tiles} | undefined} */
@@ -35,6 +37,8 @@ export class Renderer {
   settled = false;
   /** Whether any frame of this world has had its ground. Until then the stars would show through it. */
   grounded = false;
+  /** Whether any has had its props, and the nearest ground about in place. Until then, vehicles seem to hang in the air. */
+  furnished = false;
 
   /**
    * @param {Gpu} gpu
@@ -76,7 +80,7 @@ export class Renderer {
   setWorld(plan, serial) {
     this.#world?.tiles.clear();
     this.props.clear();
-    this.settled = this.grounded = false;
+    this.settled = this.grounded = this.furnished = false;
     const ask = (/** @type {number[]} */ tile) => this.send({ type: "tile", world: serial, tile });
     this.#world = { plan, serial, tiles: new Tiles(this.gl, plan, this.ground.bindGrid, ask) };
   }
@@ -123,6 +127,9 @@ export class Renderer {
     this.models.update(frame);
     this.settled = tiles.settled && this.props.settled && this.models.settled;
     this.grounded ||= tiles.settled || tiles.chosen.length > 0;
+    const [nearest] = tiles.chosen;
+    const placed = tiles.settled || nearest?.tile.errors[0] < 1 + ROUGH * nearest?.distance;
+    this.furnished ||= placed && this.props.settled;
     this.effects.update(frame);
 
     gl.enable(gl.DEPTH_TEST);
