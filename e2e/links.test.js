@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { on } from "node:events";
 import { test } from "node:test";
-import { openCockpit, reads } from "./browser.js";
+import { reads } from "./browser.js";
 import { joinWorld, serve } from "./gantry.js";
+import { openSlowly } from "./slowly.js";
 
 const key = (page, name) => page.getByRole("button", { name, exact: true });
 const address = async (gantry, link) => (await gantry.api("links")).find(({ name }) => name === link).address;
@@ -18,7 +19,7 @@ test("a gauge is watched, and its needle is pinned", async (t) => {
   const port = Number((await address(gantry, "gauge")).split(":")[1]);
   const send = (hex) => gauge.send(Buffer.from(hex, "hex"), port, "127.0.0.1");
 
-  const { page, close } = await openCockpit(gantry.url, { expected: /422/ });
+  const { page, close } = await openSlowly(gantry.url, { expected: /422/ });
   await page.getByRole("link", { name: "Links" }).click();
   for (const kind of ["protocol", "frames"]) {
     await key(page, `Log gauge ${kind}`).click();
@@ -65,7 +66,7 @@ test("sessions have actions, and their names stay text", async (t) => {
   ]);
   const name = "<img src=x>";
   await joinWorld(t, await address(gantry, "multiplayer"), "shunting", [`multiplayer.name=${name}`]);
-  const { page, close } = await openCockpit(new URL("/links", gantry.url));
+  const { page, close } = await openSlowly(new URL("/links", gantry.url));
   const desk = page.locator('[data-name="uart"] .session');
   await desk.getByRole("button", { name: /^release/ }).click();
   await desk.getByText("released", { exact: true }).waitFor();

@@ -2,16 +2,35 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, openCockpit, pointOn, reads } from "./browser.js";
+import { assertFits, pointOn, reads } from "./browser.js";
 import { joinWorld, serve } from "./gantry.js";
+import { openSlowly } from "./slowly.js";
 
 const key = (page, name) => page.getByRole("button", { name, exact: true });
 const lit = (page, name, pressed = true) => page.getByRole("button", { name, exact: true, pressed }).waitFor();
 const notice = (page, words) => page.locator("#notice").getByText(words).waitFor();
 
+/** Waits until the railway has been read five times running with no painting of the diagram. */
+async function diagramRests(page) {
+  await page.evaluate(() => {
+    const [plan, { fetch }] = [document.getElementById("plan"), globalThis];
+    const pen = plan.getContext("2d");
+    plan.getContext = () => {
+      globalThis.readings = 0;
+      return pen;
+    };
+    globalThis.readings = 0;
+    globalThis.fetch = (path, options) => {
+      if (path.includes("railway")) requestAnimationFrame(() => globalThis.readings++);
+      return fetch(path, options);
+    };
+  });
+  await page.waitForFunction(() => globalThis.readings >= 5, undefined, { polling: 100 });
+}
+
 test("wagons are fetched from one siding and left in another", async (t) => {
   const gantry = await serve(t, "shunting");
-  const { page, close } = await openCockpit(gantry.url);
+  const { page, close } = await openSlowly(gantry.url);
   // Only the clock is worked from outside the page.
   const run = async (warp, passes) => {
     await gantry.set({ "sim.warp": warp, "sim.paused": false });
@@ -79,8 +98,9 @@ test("wagons are fetched from one siding and left in another", async (t) => {
 
 test("the desk answers keys and touch, and a wagon has none", async (t) => {
   const gantry = await serve(t, "shunting");
-  const { page, close } = await openCockpit(gantry.url, { hasTouch: true });
+  const { page, close } = await openSlowly(gantry.url, { hasTouch: true });
   await reads(page, "#cab-pipe", "5.000");
+  await diagramRests(page);
   await page.keyboard.press("z"); // a rocket's full throttle
   for (const [code, name, value] of [
     ["w", "Reverser", 1],
@@ -119,14 +139,14 @@ test("a shared world shows who drives what, and gives a seat", async (t) => {
   const host = await serve(t, "shunting", undefined, ["multiplayer.listen=127.0.0.1:0"]);
   const { address } = (await host.api("links")).find(({ name }) => name === "multiplayer");
   const peer = await joinWorld(t, address, "shunting", ["multiplayer.name=<i>Ann</i>"]);
-  const { page, close } = await openCockpit(peer.url);
+  const { page, close } = await openSlowly(peer.url);
   await key(page, "Show stork").getByText("host").waitFor();
   await key(page, "Show stork4").click();
   await key(page, "Drive stork4").click();
   await key(page, "Show stork4").getByText("You").waitFor();
   await lit(page, "Show stork4");
   await close();
-  const hosting = await openCockpit(host.url);
+  const hosting = await openSlowly(host.url);
   await key(hosting.page, "Show stork4").getByText("<i>Ann</i>").waitFor();
   await hosting.close();
 });

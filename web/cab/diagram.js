@@ -22,6 +22,8 @@ export class Diagram {
   #tracks = new Map();
   /** @type {{railway: Railway, selected: Vehicle | undefined, active: string} | undefined} */
   #shown;
+  /** What was last shown, so that a yard at rest is not painted again. */
+  #sight = "";
   #following = true;
   #dirty = true;
   /** When it was last animated, in seconds; 0 jumps to the vehicle. */
@@ -125,6 +127,7 @@ export class Diagram {
   follow(following) {
     this.#following = following;
     if (following) this.camera.closeIn();
+    this.#touch();
     setAttribute(byId("plan-follow"), "aria-pressed", following);
   }
 
@@ -135,7 +138,9 @@ export class Diagram {
       this.camera.turn(grain(railway.tracks));
     }
     this.#shown = { railway, selected, active };
-    this.#touch();
+    const sight = JSON.stringify([railway.switches, railway.vehicles, selected?.id, active]);
+    if (railway.tracks || sight !== this.#sight) this.#touch();
+    this.#sight = sight;
   }
 
   /** @param {number} now seconds */
