@@ -72,7 +72,7 @@ func (s *scope) nearest(name string) string {
 }
 
 // slips counts the typing mistakes between two names: 0 for letter case alone, and 3 if they are not alike.
-// Names that differ in a number, or in capitals at the end (ModuleEnginesRF), are taken to be meant.
+// Names that differ in a number, or in capitals at either end (ModuleEnginesRF), are taken to be meant.
 func slips(a, b string) int {
 	const unlike = 3
 	allowed := 1 + min(len(a), len(b))/12
@@ -81,7 +81,7 @@ func slips(a, b string) int {
 		return unlike
 	case strings.EqualFold(a, b):
 		return 0
-	case len(b) < 4, stem(a) == stem(b), strings.Map(digit, a) != strings.Map(digit, b):
+	case len(b) < 4, stem(a) == stem(b), unicode.IsUpper(rune(a[0])) && strings.HasSuffix(a, b), strings.Map(digit, a) != strings.Map(digit, b):
 		return unlike
 	}
 	a, b = strings.ToLower(a), strings.ToLower(b)

@@ -52,8 +52,10 @@ type Options struct {
 	Disabled []string // rules
 }
 
-// maxProblems bounds what is found in one file.
-const maxProblems = 1000
+const (
+	maxProblems = 1000 // in one file; errors may take as many again
+	maxSearched = 5000 // values and nodes in a node that is searched once for each of them
+)
 
 type checker struct {
 	*world
@@ -71,7 +73,11 @@ func Check(paths []string, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{world: newWorld(in), disabled: o.Disabled, found: map[string][]Problem{}}
+	w, err := newWorld(in)
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{world: w, disabled: o.Disabled, found: map[string][]Problem{}}
 	var unreadable []error
 	for _, f := range files {
 		if f.Err == nil {
@@ -85,8 +91,8 @@ func Check(paths []string, o Options) (*Report, error) {
 	}
 	for _, f := range files {
 		if f.Err == nil {
-			c.syntax(f)
-			c.file(f)
+			c.syntax(f.File)
+			c.file(f.File)
 		}
 	}
 	c.patches()
@@ -94,21 +100,27 @@ func Check(paths []string, o Options) (*Report, error) {
 	return c.report(), nil
 }
 
+// target is a file to check.
+type target struct {
+	*gamedata.File
+	under string // the outermost of the paths that hold it
+}
+
 // chosen picks the install's files that lie under the paths.
-func chosen(in *gamedata.Install, paths []string) (files []*gamedata.File, err error) {
+func chosen(in *gamedata.Install, paths []string) (files []target, err error) {
 	used := map[string]bool{}
 	for _, path := range paths {
 		used[absolute(path)] = false
 	}
 	for i := range in.Files {
-		f, under := &in.Files[i], false
+		f, under := &in.Files[i], ""
 		for at, last := absolute(f.Path), ""; at != last; at, last = filepath.Dir(at), at {
 			if _, named := used[at]; named {
-				used[at], under = true, true
+				used[at], under = true, at
 			}
 		}
-		if under {
-			files = append(files, f)
+		if under != "" {
+			files = append(files, target{f, under})
 		}
 	}
 	for _, path := range paths {

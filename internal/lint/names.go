@@ -66,7 +66,7 @@ var (
 	soundPath = regexp.MustCompile(`^[#*]/?(@?[\pL\pN_.?*+-]+(\[[^\[\]]+\])?(:HAS\[.*\])?(,(\*|-?\d+))?(/|(\s+[-+*/!])?$))+$`)
 	soundNode = regexp.MustCompile(`^[@+$!%&-]?[\pL\pN_.?*+-]+(\[[^\[\]|,]+([|,][^\[\]|,]+)*\])?(:.*|,(\*|-?\d+)(:.*)?)?$`)
 	soundMods = regexp.MustCompile(`^!?[\pL\pN_./?+'-]+([,&|]!?[\pL\pN_./?+'-]+)*$`)
-	soundTest = regexp.MustCompile(`^[@!#~][\pL\pN_.#*?-]+(\[[^\[\]]*\])?$`)
+	soundTest = regexp.MustCompile(`^([@!]|[#~]#?)[\pL\pN_.*?-]+(\[[^\[\]]*\])?$`)
 	passTag   = regexp.MustCompile(`(?i):(FOR|BEFORE|AFTER|LAST)\[([^\]]*)\]`)
 	soundMod  = regexp.MustCompile(`^[\pL\pN_.?*+'-]+$`)
 )

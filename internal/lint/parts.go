@@ -23,7 +23,7 @@ func partName(n *cfg.Node) string {
 func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
 
 // parts checks them as the patches leave them.
-func (c *checker) parts(files []*gamedata.File) {
+func (c *checker) parts(files []target) {
 	standing, kept := map[string]gamedata.Node{}, map[cfg.Pos]bool{}
 	for _, n := range c.install.Nodes {
 		kept[n.Pos] = true
@@ -42,16 +42,17 @@ func (c *checker) parts(files []*gamedata.File) {
 		}
 	}
 	// Loading lets a later path replace an earlier one's part. The game would have both.
+	under := map[*gamedata.File]string{}
+	for _, f := range files {
+		under[f.File] = f.under
+	}
 	for _, f := range files {
 		if f.Err != nil || f.Spare {
 			continue
 		}
 		for _, n := range f.Root.Nodes {
-			later, ok := standing[craftName(partName(n))]
-			if !ok || later.File == f || kept[n.Pos] {
-				continue
-			}
-			if _, checked := c.found[later.File.Path]; checked && !later.Patched {
+			later := standing[craftName(partName(n))]
+			if other := under[later.File]; other != "" && other != f.under && !kept[n.Pos] {
 				c.repeated(later.Node, n)
 			}
 		}
@@ -71,6 +72,9 @@ func (c *checker) repeated(n, first *cfg.Node) {
 
 // decouplers checks that each names an attach node that the part has.
 func (c *checker) decouplers(n *cfg.Node) {
+	if len(n.Values)+len(n.Nodes) > maxSearched {
+		return
+	}
 	for _, m := range n.Nodes {
 		id := m.Get("explosiveNodeID")
 		if m.Name != "MODULE" || m.Get("name") != "ModuleDecouple" || id == "" || id == "srf" || strings.EqualFold(m.Get("isOmniDecoupler"), "true") {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/gamedata"
@@ -14,14 +15,17 @@ import (
 func (c *checker) syntax(f *gamedata.File) {
 	hinted := false
 	for _, w := range f.Warnings {
-		severity, hint := Error, ""
+		severity, hint, cause := Error, "", ""
 		switch w.Rule {
 		case "missing-brace", "surplus-brace":
 			if !hinted {
 				hint, hinted = braceHint(lines(f.Path), w.Rule == "missing-brace"), true
 			}
 		case "dropped-line":
-			severity, hint = gradeDropped(quoted(w.Msg))
+			text := quoted(w.Msg)
+			if severity, hint = gradeDropped(text); !strings.ContainsFunc(text, unicode.IsLetter) {
+				cause = "decoration" // some mods rule off every section
+			}
 		case "cut-name":
 			name := quoted(w.Msg)
 			if severity = errorIf(strings.ContainsAny(name, "[:")); severity == Error {
@@ -31,7 +35,7 @@ func (c *checker) syntax(f *gamedata.File) {
 		default:
 			severity = Warning
 		}
-		c.add(w.Pos, severity, w.Rule, "%s%s", w.Msg, hint)
+		c.addOnce(cause, w.Pos, severity, w.Rule, "%s%s", w.Msg, hint)
 	}
 }
 
@@ -59,7 +63,7 @@ func gradeDropped(text string) (Severity, string) {
 		return Error, ""
 	case game.anywhere[strings.TrimSuffix(first, ":")] && (!strings.Contains(rest, " ") || game.scopes["PART"].has(first)):
 		return Error, ""
-	case wrongMark.MatchString(text):
+	case wrongMark.MatchString(text) && !textTag.MatchString(first):
 		return Warning, "; only // starts a comment"
 	}
 	return Warning, ""

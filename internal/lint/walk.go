@@ -21,6 +21,7 @@ type place struct {
 
 func (c *checker) file(f *gamedata.File) {
 	c.strayValues(f.Root)
+	bare := f.Root.Has("name") // the oldest form of part file
 	for _, n := range f.Root.Nodes {
 		l := readLabel(n.Name)
 		p := place{inPart: l.name == "PART", inPatch: l.verb != 0, edits: l.verb != 0, texts: l.name == "Localization"}
@@ -30,7 +31,7 @@ func (c *checker) file(f *gamedata.File) {
 			continue
 		case l.name == "PART" || l.name == "RESOURCE_DEFINITION":
 			p.role, p.fields = l.name, c.scopes[l.name]
-		case (l.name == "MODULE" || l.name == "RESOURCE") && !f.Root.Has("name"):
+		case (l.name == "MODULE" || l.name == "RESOURCE") && !bare:
 			c.add(n.Pos, errorIf(len(f.Root.Nodes) > 1), ruleMisplaced, `this %s is outside every PART; look for a "}" too many above it`, l.name)
 		case l.name != "Part" || p.inPatch || n.Has("module") || n.Has("mass"): // plug-ins have their own Part nodes
 			c.spelling(n.Pos, c.types, l.name, "node", nil)
@@ -98,6 +99,9 @@ func (c *checker) enter(n *cfg.Node, l label, outer place) place {
 func (c *checker) spelling(pos cfg.Pos, known *scope, name, what string, n *cfg.Node) {
 	if known.has(name) || wild(name) {
 		return
+	}
+	if n != nil && len(n.Values) > maxSearched {
+		n = nil
 	}
 	meant := known.nearest(name)
 	switch {

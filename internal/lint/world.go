@@ -2,6 +2,7 @@ package lint
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,10 +25,13 @@ type world struct {
 	textOwner map[string]bool   // their prefixes
 }
 
-func newWorld(in *gamedata.Install) *world {
+func newWorld(in *gamedata.Install) (*world, error) {
 	w := &world{
-		install: in, catalog: in.Catalog(), whole: slices.Contains(in.Mods, "squad"),
+		install: in, catalog: in.Catalog(), whole: hasGame(in),
 		scopes: map[string]*scope{}, modules: newScope(), types: newScope(), named: map[string]*scope{}, texts: newScope(), textOwner: map[string]bool{},
+	}
+	if err := w.catalog.AddPlugins(in.Plugins...); err != nil {
+		return nil, err
 	}
 	w.learnFields()
 	w.types.allow("PART", "RESOURCE_DEFINITION", "Localization", "INTERNAL", "PROP", "PARTUPGRADE", "EXPERIMENT_DEFINITION", "TechTree", "AGENT")
@@ -42,7 +46,14 @@ func newWorld(in *gamedata.Install) *world {
 			}
 		}
 	}
-	return w
+	return w, nil
+}
+
+// hasGame looks for the game's own parts. The mod's name is not enough, since some patches say :FOR[Squad].
+func hasGame(in *gamedata.Install) bool {
+	return slices.Contains(in.Mods, "squad") && slices.ContainsFunc(in.Nodes, func(n gamedata.Node) bool {
+		return n.Name == "PART" && (n.File.Cached || strings.Contains("/"+filepath.ToSlash(n.File.Path), "/Squad/"))
+	})
 }
 
 func (w *world) learnFields() {
@@ -102,5 +113,5 @@ func tagOwner(tag string) string {
 	if end := strings.IndexAny(tag[from:], "_.-"); end >= 0 {
 		return tag[:from+end]
 	}
-	return tag[:max(from, 1)*min(len(tag), 1)]
+	return tag[:from]
 }
