@@ -3,6 +3,7 @@ package lint
 import (
 	_ "embed"
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,9 +26,26 @@ const (
 
 // scope is a set of names that are right in some place.
 type scope struct {
-	kinds  map[string]kind
-	sorted []string
-	misses map[string]string // what nearest has answered
+	kinds map[string]kind
+
+	// For nearest.
+	byDigits map[string][]candidate // names that differ in a number are taken to be meant
+	misses   map[string]string
+	compared int
+}
+
+// candidate is a name and the set of its characters. One slip changes two members at most.
+type candidate struct {
+	name    string
+	letters uint64
+}
+
+func newCandidate(name string) candidate {
+	c := candidate{name: name}
+	for _, r := range name {
+		c.letters |= 1 << (unicode.ToLower(r) % 61)
+	}
+	return c
 }
 
 func newScope() *scope { return &scope{kinds: map[string]kind{}} }
@@ -49,39 +67,48 @@ func (s *scope) allow(names ...string) {
 // Limits on the search for near misses, whose cost is the product of two counts that a file controls.
 const (
 	maxName     = 100
-	maxCompared = 20_000_000
+	maxCompared = 500_000_000
 )
 
 // nearest returns the name of which an unknown one is probably a slip, or "". Call it after the last allow.
 func (s *scope) nearest(name string) string {
 	if s.misses == nil {
-		s.misses, s.sorted = map[string]string{}, slices.Sorted(maps.Keys(s.kinds))
+		s.misses, s.byDigits = map[string]string{}, map[string][]candidate{}
+		for _, known := range slices.Sorted(maps.Keys(s.kinds)) {
+			digits := strings.Map(digit, known)
+			s.byDigits[digits] = append(s.byDigits[digits], newCandidate(known))
+		}
 	}
 	best, asked := s.misses[name]
-	if asked || len(name) > maxName || len(s.misses)*len(s.sorted) > maxCompared {
+	if asked || len(name) > maxName || s.compared > maxCompared {
 		return best
 	}
-	least := 3
-	for _, known := range s.sorted {
-		if d := slips(name, known); d < least {
-			best, least = known, d
+	least, own := unlike, newCandidate(name)
+	for _, known := range s.byDigits[strings.Map(digit, name)] {
+		if s.compared++; bits.OnesCount64(own.letters^known.letters) > 2*(unlike-1) {
+			continue
+		}
+		s.compared += 100 // about what it costs, next to that test
+		if d := slips(name, known.name); d < least {
+			best, least = known.name, d
 		}
 	}
 	s.misses[name] = best
 	return best
 }
 
-// slips counts the typing mistakes between two names: 0 for letter case alone, and 3 if they are not alike.
-// Names that differ in a number, or in capitals at either end (ModuleEnginesRF), are taken to be meant.
+const unlike = 3
+
+// slips counts the typing mistakes between two names, up to unlike. Letter case alone is 0.
+// Names that differ in capitals at either end (ModuleEnginesRF), are taken to be meant.
 func slips(a, b string) int {
-	const unlike = 3
-	allowed := 1 + min(len(a), len(b))/12
+	allowed := min(1+min(len(a), len(b))/12, unlike-1)
 	switch {
 	case max(len(a)-len(b), len(b)-len(a)) > allowed:
 		return unlike
 	case strings.EqualFold(a, b):
 		return 0
-	case len(b) < 4, stem(a) == stem(b), unicode.IsUpper(rune(a[0])) && strings.HasSuffix(a, b), strings.Map(digit, a) != strings.Map(digit, b):
+	case a == "", len(b) < 4, stem(a) == stem(b), unicode.IsUpper(rune(a[0])) && strings.HasSuffix(a, b):
 		return unlike
 	}
 	a, b = strings.ToLower(a), strings.ToLower(b)
@@ -89,7 +116,7 @@ func slips(a, b string) int {
 		return 1
 	}
 	if d := levenshtein.ComputeDistance(a, b); d <= allowed {
-		return min(d, unlike)
+		return d
 	}
 	return unlike
 }

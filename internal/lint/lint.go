@@ -61,6 +61,8 @@ type checker struct {
 	*world
 	disabled []string
 	found    map[string][]Problem // by file; it has every file that is checked
+	faulty   map[cfg.Pos]bool     // the lines that have a problem, even of a rule that is off
+	cut      map[cfg.Pos]bool     // the headers that the reader has cut short
 }
 
 // Check reads files and folders as one install, and reports their problems.
@@ -77,7 +79,7 @@ func Check(paths []string, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{world: w, disabled: o.Disabled, found: map[string][]Problem{}}
+	c := &checker{world: w, disabled: o.Disabled, found: map[string][]Problem{}, faulty: map[cfg.Pos]bool{}, cut: map[cfg.Pos]bool{}}
 	var unreadable []error
 	for _, f := range files {
 		if f.Err == nil {
@@ -92,12 +94,17 @@ func Check(paths []string, o Options) (*Report, error) {
 	for _, f := range files {
 		if f.Err == nil {
 			c.syntax(f.File)
+		}
+	}
+	c.patchProblems()
+	for _, f := range files {
+		if f.Err == nil {
 			c.file(f.File)
 		}
 	}
-	c.patches()
+	c.idlePatches()
 	c.parts(files)
-	return c.report(), nil
+	return c.report(files), nil
 }
 
 // target is a file to check.
@@ -145,7 +152,11 @@ func (c *checker) add(pos cfg.Pos, s Severity, rule, format string, args ...any)
 // addOnce records a problem that is told only at the first place with its cause.
 func (c *checker) addOnce(cause string, pos cfg.Pos, s Severity, rule, format string, args ...any) {
 	list, checked := c.found[pos.File]
-	if !checked || slices.Contains(c.disabled, rule) {
+	if !checked {
+		return
+	}
+	c.faulty[pos] = true
+	if slices.Contains(c.disabled, rule) {
 		return
 	}
 	p := Problem{pos.File, max(pos.Line, 1), s, rule, "", cause}
@@ -161,15 +172,19 @@ func (c *checker) addOnce(cause string, pos cfg.Pos, s Severity, rule, format st
 }
 
 // has reports whether a line has a problem already, which would explain another.
-func (c *checker) has(pos cfg.Pos) bool {
-	return slices.ContainsFunc(c.found[pos.File], func(p Problem) bool { return p.Line == pos.Line })
-}
+func (c *checker) has(pos cfg.Pos) bool { return c.faulty[pos] }
 
-func (c *checker) report() *Report {
+func (c *checker) report(files []target) *Report {
 	var all []Problem
-	for file := range c.found {
-		if len(c.found[file]) > 0 {
-			all = append(all, c.unsilenced(file)...)
+	for _, f := range files {
+		if len(c.found[f.Path]) == 0 {
+			continue
+		}
+		for _, p := range c.unsilenced(f.Path) {
+			if f.Spare { // the game does not load it: it may be a template, or an old copy
+				p.Severity = Warning
+			}
+			all = append(all, p)
 		}
 	}
 	slices.SortFunc(all, func(a, b Problem) int {

@@ -1,39 +1,29 @@
 package lint
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/gamedata/patch"
 )
 
-// patches passes on what went wrong in applying them, and looks at those that matched nothing.
-func (c *checker) patches() {
+// patchProblems passes on what went wrong in applying the patches.
+func (c *checker) patchProblems() {
 	for _, p := range c.install.Problems {
-		if !c.explained(p.Pos) {
+		if !c.cut[p.Pos] {
 			// A variable may be set by a mod that is not here.
 			c.add(p.Pos, errorIf(p.Error && (c.whole || p.Rule != patch.RuleVariable)), p.Rule, "%s", p.Msg)
 		}
 	}
+}
+
+// idlePatches looks at those that matched nothing.
+func (c *checker) idlePatches() {
 	for _, o := range c.install.Patches {
 		if _, checked := c.found[o.Node.Pos.File]; checked && o.Matched == 0 && !c.has(o.Node.Pos) {
 			c.unmatched(o)
 		}
 	}
-	// The vaguer rule gives way.
-	for file, list := range c.found {
-		precise := map[int]bool{}
-		for _, p := range list {
-			precise[p.Line] = precise[p.Line] || p.Rule != ruleOddName
-		}
-		c.found[file] = slices.DeleteFunc(list, func(p Problem) bool { return p.Rule == ruleOddName && precise[p.Line] })
-	}
-}
-
-// explained is true of a header that the reader has cut short.
-func (c *checker) explained(pos cfg.Pos) bool {
-	return slices.ContainsFunc(c.found[pos.File], func(p Problem) bool { return p.Line == pos.Line && p.Rule == "cut-name" && p.Severity == Error })
 }
 
 func (c *checker) unmatched(o patch.Outcome) {
@@ -71,11 +61,11 @@ func (c *checker) key(pos cfg.Pos, text string, l label) (faulty bool) {
 	case soundKey.MatchString(text), l.verb == '*' && soundPath.MatchString(text):
 		return false
 	case text == "":
-		c.add(pos, Warning, ruleOddName, `this "=" has no key before it`)
+		c.odd(pos, `this "=" has no key before it`)
 	case wrongMark.MatchString(text):
-		c.add(pos, Warning, ruleOddName, "%.60q is read as a key; only // starts a comment", text)
+		c.odd(pos, "%.60q is read as a key; only // starts a comment", text)
 	default:
-		c.add(pos, Warning, ruleOddName, "the key %.60q has a character that does not belong", text)
+		c.odd(pos, "the key %.60q has a character that does not belong", text)
 	}
 	return true
 }
@@ -103,7 +93,7 @@ func (c *checker) header(n *cfg.Node, l label, p place) {
 		c.condition(n.Pos, inside, p.fields, 0)
 	}
 	if !soundNode.MatchString(before+after) || !p.inPatch && l.marked {
-		c.add(n.Pos, Warning, ruleOddName, "the name %.80q has a character that does not belong", n.Name)
+		c.odd(n.Pos, "the name %.80q has a character that does not belong", n.Name)
 	}
 }
 
@@ -136,7 +126,7 @@ func (c *checker) condition(pos cfg.Pos, text string, fields *scope, depth int) 
 	for _, piece := range pieces {
 		test, inside, after, nested := cutHas(piece)
 		if !soundTest.MatchString(test) || after != "" {
-			c.add(pos, Warning, ruleOddName, "%.60q in the :HAS is not a test such as @NODE[name] or #key[value]", piece)
+			c.odd(pos, "%.60q in the :HAS is not a test such as @NODE[name] or #key[value]", piece)
 			continue
 		}
 		if test[0] == '@' && all["!"+piece[1:]] || test[0] == '#' && all["~"+piece[1:]] {
@@ -154,5 +144,12 @@ func (c *checker) condition(pos cfg.Pos, text string, fields *scope, depth int) 
 		if nested && depth < maxNesting {
 			c.condition(pos, inside, inner, depth+1)
 		}
+	}
+}
+
+// odd is the vaguest rule, so it gives way to any other.
+func (c *checker) odd(pos cfg.Pos, format string, args ...any) {
+	if !c.has(pos) {
+		c.add(pos, Warning, ruleOddName, format, args...)
 	}
 }

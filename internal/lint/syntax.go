@@ -29,6 +29,7 @@ func (c *checker) syntax(f *gamedata.File) {
 		case "cut-name":
 			name := quoted(w.Msg)
 			if severity = errorIf(strings.ContainsAny(name, "[:")); severity == Error {
+				c.cut[w.Pos] = true
 				hint = "; leave the space out, or write ? for one in a name"
 			}
 		case "unnamed-node":
@@ -70,33 +71,43 @@ func gradeDropped(text string) (Severity, string) {
 }
 
 // braceHint uses indentation to say where the braces first go wrong, which may be far from where it shows.
-func braceHint(lines []string, missing bool) string {
+func braceHint(lines []string, missing bool) (hint string) {
 	type brace struct{ line, indent int }
 	var open []brace
+	suspect := func(format string, line int) {
+		if hint == "" {
+			hint = fmt.Sprintf("; by the indentation, "+format, line)
+		}
+	}
+	const unclosed, unopened = `the "{" of line %d is not closed`, `the "}" of line %d has no "{"`
 	for i, line := range lines {
 		code, _, _ := strings.Cut(line, "//")
 		text := strings.TrimLeft(code, " \t")
 		margin := code[:len(code)-len(text)]
 		indent := len(margin) + 3*strings.Count(margin, "\t")
-		for at := range len(text) {
-			if text[at] == '{' {
+		for column := range len(text) {
+			switch last, leads := len(open)-1, column == 0; text[column] {
+			case '{':
+				if last < 0 && (missing || indent == 0) {
+					hint = "" // all before this top node was only untidy
+				} else if missing && leads && indent > 0 && open[last].indent == indent {
+					suspect(unclosed, open[last].line)
+				}
 				open = append(open, brace{i + 1, indent})
-			} else if last := len(open) - 1; text[at] == '}' && last >= 0 {
-				switch own := open[last]; {
-				case at > 0:
-				case missing && last > 0 && indent < own.indent && indent == open[last-1].indent:
-					return fmt.Sprintf(`; by the indentation, the "{" of line %d is not closed`, own.line)
-				case !missing && indent > own.indent:
-					return fmt.Sprintf(`; by the indentation, the "}" of line %d has no "{"`, i+1)
+			case '}':
+				switch {
+				case last < 0:
+					return hint
+				case leads && missing && last > 0 && indent < open[last].indent && indent == open[last-1].indent:
+					suspect(unclosed, open[last].line)
+				case leads && !missing && indent > open[last].indent:
+					suspect(unopened, i+1)
 				}
 				open = open[:last]
 			}
-			if last := len(open) - 1; missing && at == 0 && text[at] == '{' && last > 0 && open[last-1].indent == indent && indent > 0 {
-				return fmt.Sprintf(`; by the indentation, the "{" of line %d is not closed`, open[last-1].line)
-			}
 		}
 	}
-	return ""
+	return hint
 }
 
 // strayValues reports the values outside every node, once.
