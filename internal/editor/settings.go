@@ -201,11 +201,11 @@ func (o overrides) setField(m part.Module, f *part.Field, s inspect.Setting) err
 		return err
 	}
 	var before, after cfg.Node
-	if err := cfg.Marshal(&before, m); err != nil {
+	if err := part.Marshal(&before, m); err != nil {
 		return err
 	}
 	b.Write(f, value)
-	if err := cfg.Marshal(&after, m); err != nil {
+	if err := part.Marshal(&after, m); err != nil {
 		return err
 	}
 	nth := 0

@@ -13,6 +13,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/inspect"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
 // twoStages has gimballed engines of one module, and flies itself.
@@ -231,5 +232,27 @@ func TestTickAllocatesNothing(t *testing.T) {
 	r.ticks(500)
 	if n := testing.AllocsPerRun(200, func() { r.ticks(1) }); n != 0 || r.Find(sim.Active).Flight.Thrust == 0 {
 		t.Errorf("%g allocations a tick", n)
+	}
+}
+
+func TestMoreModulesThanTheFrameHolds(t *testing.T) {
+	text := "PART { name = stud; mass = 0.001; node_attach = 0, 0, 0, 1, 0, 0;" + strings.Repeat("MODULE { name = ExampleTest }", 250) + `}
+		CRAFT { name = burr; PART { id = pod; part = gantry-pod } PART { id = stud; part = stud; parent = pod; symmetry = 17 } }`
+	r := open(t, install(t, text), "burr")
+	r.ticks(2)
+	for _, name := range []string{"part.stud_1.ExampleTest.", "part.stud_17.ExampleTest_250."} {
+		r.want(name+"updates", "2")
+		r.want(name+"seconds", "0.04")
+	}
+}
+
+func TestAnEditorSeesItsFields(t *testing.T) {
+	r := open(t, install(t, ""), "sampler")
+	engine := r.Find(sim.Active).Parts[3]
+	var n cfg.Node
+	check(t, part.Marshal(&n, engine.Modules[0]))
+	unknown := part.UnknownKeys(&cfg.Node{Values: []cfg.Value{{Key: "failed"}, {Key: "thrustMax"}, {Key: "thrustMix"}}}, engine.Modules[0])
+	if kind := inspect.Kind(engine.Def); kind != "engine" || n.Get("thrustMax") != "90" || len(unknown) != 1 || !strings.Contains(unknown[0].Msg, "thrustMax") {
+		t.Errorf("it is drawn as %q, has %v, and does not know %v", kind, n.Values, unknown)
 	}
 }

@@ -208,6 +208,8 @@ func Kind(def *part.Def) string {
 		}
 	}
 	switch {
+	case def.Propels: // by a module whose name does not show it
+		return "engine"
 	case fuelled:
 		return "tank"
 	case len(def.Tanks) > 0:

@@ -44,6 +44,7 @@ type Def struct {
 	Modules    []*cfg.Node
 	Stages     bool // it has something to fire when staged
 	Outfit     Outfit
+	Propels    bool // it has an engine, built in or a plug-in's
 	Config     *cfg.Node
 	Library    *Library
 
@@ -85,6 +86,7 @@ func LoadDef(n *cfg.Node, lib *Library) (*Def, error) {
 		return nil, err
 	}
 	d.Stages = trial.StagingEvent() != nil
+	d.Propels = roles[Propulsor](trial) != nil
 	trial.unplug()
 	return d, nil
 }

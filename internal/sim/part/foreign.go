@@ -223,6 +223,15 @@ func UnknownKeys(n *cfg.Node, m Module) []cfg.Warning {
 	return cfg.UnknownKeys(rest, f.Data())
 }
 
+// Marshal is cfg.Marshal for a module, whether built in or a plug-in's.
+func Marshal(n *cfg.Node, m Module) error {
+	err := cfg.Marshal(n, m)
+	if f, ok := m.(Foreign); ok && err == nil {
+		err = cfg.Marshal(n, f.Data())
+	}
+	return err
+}
+
 // Keys is cfg.Keys for a module, whether built in or a plug-in's.
 func Keys(m Module) []string {
 	if f, ok := m.(Foreign); ok {

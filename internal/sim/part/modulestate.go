@@ -163,13 +163,8 @@ func (b *Base) save(n *cfg.Node) error {
 
 func (b *Base) saveState(n *cfg.Node) error {
 	var all cfg.Node
-	if err := cfg.Marshal(&all, b.self); err != nil {
+	if err := Marshal(&all, b.self); err != nil {
 		return err
-	}
-	if f, ok := b.self.(Foreign); ok {
-		if err := cfg.Marshal(&all, f.Data()); err != nil {
-			return err
-		}
 	}
 	declared := fieldsOf(b.self)
 	for i, f := range b.Fields() {
