@@ -211,8 +211,8 @@ func TestWarningsDoNotCrowdOutErrors(t *testing.T) {
 	}
 }
 
-func TestBuiltInContentIsClean(t *testing.T) {
-	if r := check(t, Options{}, "../../content"); len(r.Problems) > 0 {
+func TestOwnContentIsClean(t *testing.T) {
+	if r := check(t, Options{}, "../../content", "../../examples/nesc"); len(r.Problems) > 0 {
 		t.Error(r.Problems)
 	}
 }

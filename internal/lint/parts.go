@@ -25,6 +25,10 @@ func craftName(name string) string { return strings.ReplaceAll(name, "_", ".") }
 // parts checks them as the patches leave them.
 func (c *checker) parts(files []target) {
 	standing, kept := map[string]gamedata.Node{}, map[cfg.Pos]bool{}
+	private := map[*gamedata.File]bool{} // a scenario's or craft's parts are its own
+	for _, n := range c.install.Nodes {
+		private[n.File] = private[n.File] || n.Name == "SCENARIO" || n.Name == "CRAFT"
+	}
 	for _, n := range c.install.Nodes {
 		kept[n.Pos] = true
 		name := partName(n.Node)
@@ -32,7 +36,9 @@ func (c *checker) parts(files []target) {
 			continue
 		}
 		if first, again := standing[craftName(name)]; again {
-			c.repeated(n.Node, first.Node)
+			if n.File == first.File || !private[n.File] || !private[first.File] {
+				c.repeated(n.Node, first.Node)
+			}
 			continue
 		}
 		standing[craftName(name)] = n
@@ -52,7 +58,7 @@ func (c *checker) parts(files []target) {
 		}
 		for _, n := range f.Root.Nodes {
 			later := standing[craftName(partName(n))]
-			if other := under[later.File]; other != "" && other != f.under && !kept[n.Pos] {
+			if other := under[later.File]; other != "" && other != f.under && !kept[n.Pos] && !private[later.File] {
 				c.repeated(later.Node, n)
 			}
 		}
