@@ -17,9 +17,7 @@ import (
 
 const keyCheckDisable = "check.disable"
 
-func init() {
-	keys = append(keys, settings.Key{Name: keyCheckDisable, List: true, Help: "rules that gantry check does not report"})
-}
+var checkKeys = []settings.Key{{Name: keyCheckDisable, List: true, Help: "rules that gantry check does not report"}}
 
 func checkCommand(in *inputs) *cobra.Command {
 	var asJSON, asSARIF, listRules, strict bool
