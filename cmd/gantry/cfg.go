@@ -19,14 +19,19 @@ func cfgCommand(in *inputs) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "cfg FILE|DIR…",
 		Short: "Print a config file as the game would read it, or folders after their patches",
-		Args:  arguments(1, 1000),
-		RunE: func(_ *cobra.Command, args []string) error {
+		Args:  arguments(0, 1000),
+		RunE: func(c *cobra.Command, args []string) error {
 			if raw && why != "" {
 				return errors.New("--why follows the patches, so it cannot go with --raw")
 			}
 			dirs, options, err := in.folders()
 			if err != nil {
 				return err
+			}
+			if len(args) == 0 {
+				if args, dirs = dirs, nil; len(args) == 0 {
+					return arguments(1, 1)(c, args)
+				}
 			}
 			if raw || why == "" && len(args) == 1 && isPlainFile(args[0]) {
 				root, err := readRaw(args)

@@ -126,6 +126,11 @@ func TestConfigCache(t *testing.T) {
 	if p := must(must(Load(named)).Part("p")); p.Mass != 7000 || p.Description != "a\tb" {
 		t.Errorf("from the cache: %g kg, %q", p.Mass, p.Description)
 	}
+	var why strings.Builder
+	if err := must(must(ReadInstall([]string{named}, Options{})).Why("p")).Write(&why); err != nil || strings.Contains(why.String(), "No patch") {
+		t.Errorf("a cache cannot tell that no patch changed a part: %v, %s", err, &why)
+	}
+	mentions(t, why.String(), "already patched")
 	near(t, "a folder with only a cache", must(must(Load(filepath.Join(dir, "alone"))).Part("p")).Mass, 7000, 0)
 	near(t, "a mod over the cache", must(must(Load(named, filepath.Join(dir, "mine"))).Part("p")).Mass, 10000, 0)
 }
@@ -153,4 +158,16 @@ func TestWhy(t *testing.T) {
 	if _, err := in.Why("a_c"); strings.Contains(text.String(), "m.cfg:5:") || !strings.Contains(fmt.Sprint(err), "a_b") {
 		t.Errorf("got %v and\n%s", err, &text)
 	}
+}
+
+func TestWhyGivesAFaultyPatchItsCause(t *testing.T) {
+	in := must(ReadInstall([]string{tree(t, map[string]string{"m.cfg": `PART { name = p;mass = 1 }
+		@PART[p] { @mass += 1;MM_PATCH_LOOP { } }
+		@PART[p] { @mass ^= :(:x: }
+		@PART[p] { @mass*= 2 }`})}, Options{}))
+	var text strings.Builder
+	if err := must(in.Why("p")).Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	mentions(t, text.String(), "it was stopped: it still matches", "error: cannot read the regular expression: missing closing )", "an operator needs a space")
 }

@@ -147,12 +147,14 @@ func (c *Catalog) scenario(n *cfg.Node) (*Scenario, error) {
 // craftBeside looks for a craft beside the scenario's file, then by name in the catalogue.
 func (c *Catalog) craftBeside(file, name string) (*part.Blueprint, error) {
 	// Scenarios are shared between systems, so either slash will do, and quotes round a path do no harm.
-	name = strings.Trim(name, `"`)
+	if name = strings.Trim(name, `"`); name == "" {
+		return nil, fmt.Errorf("craft is empty; give a craft's file, or one of: %s", strings.Join(c.Names("CRAFT"), ", "))
+	}
 	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(file), path)
 	}
-	if n := c.named["CRAFT"][strings.ToLower(name)]; n != nil && name != "" && (strings.HasPrefix(file, "builtin:") || !isFile(path)) {
+	if n := c.named["CRAFT"][strings.ToLower(name)]; n != nil && (strings.HasPrefix(file, "builtin:") || !isFile(path)) {
 		return c.shortCraft(n)
 	}
 	return c.Craft(path)

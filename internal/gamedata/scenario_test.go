@@ -43,6 +43,7 @@ func TestScenarioAndSystemFaults(t *testing.T) {
 		{"tickRate = 20", "tickrat = 20", "tickrat", `did you mean "tickRate"`},
 		{"system = tiny", "system = huge", "huge", "earth, kerbol, tiny"},
 		{"craft = plover", "craft = gone.craft", "gone", "neither a file nor"},
+		{"craft = plover", "craft = // none", "// none", "craft is empty"},
 		{"speed = 100", "speed = fast", "fast", "fast"},
 		{"speed = 100", "speed = NaN", "NaN", "NaN"},
 		{"speed = 100", "pitch = 100", "pitch = 15", "already given"},

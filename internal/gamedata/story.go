@@ -18,6 +18,8 @@ type Story struct {
 	Line    int      `json:"line"`
 	Changes []Change `json:"changes"`
 	Skipped []Skip   `json:"skipped"`
+
+	cached bool // it comes from a ConfigCache
 }
 
 // Change is one line's effect on a part.
@@ -62,7 +64,7 @@ func (in *Install) Why(name string) (*Story, error) {
 		return nil, fmt.Errorf("no part %q%s", name, suggest.Hint(name, names))
 	}
 	from := in.inputs[all[i].Origin].Pos
-	s := &Story{o.Watch.Name, from.File, from.Line, []Change{}, []Skip{}}
+	s := &Story{o.Watch.Name, from.File, from.Line, []Change{}, []Skip{}, in.inputs[all[i].Origin].File.Cached}
 	for _, c := range all[i].History {
 		s.Changes = append(s.Changes, Change{c.Pos.File, c.Pos.Line, c.Patch, c.Verb, c.Path, c.Old, c.New})
 	}
@@ -76,7 +78,9 @@ func (in *Install) Why(name string) (*Story, error) {
 func (s *Story) Write(out io.Writer) error {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "%s, from %s:%d\n", s.Name, s.File, s.Line)
-	if len(s.Changes) == 0 {
+	if s.cached {
+		b.WriteString("\nThe cache holds it already patched, and does not say by what. To see that, name the GameData folder.\n")
+	} else if len(s.Changes) == 0 {
 		b.WriteString("\nNo patch changes it.\n")
 	}
 	for i, c := range s.Changes {

@@ -82,6 +82,8 @@ type patch struct {
 	passMod string // as it is written
 	broken  bool
 	body    *body
+	faults  []Problem   // found in reading its body; kept only with Trace
+	stopped string      // why it ran away, if it did
 	facts   []*[]*entry // lists of the index that hold all its matches
 }
 

@@ -164,7 +164,11 @@ func Apply(nodes []*cfg.Node, o Options) *Result {
 		default:
 			p.Skipped = cmp.Or(p.Skipped, r.skips(p))
 			r.dormant = p.Skipped != ""
+			known := len(r.result.Problems)
 			p.body, patches = r.compile(n, true), append(patches, p)
+			if r.Trace {
+				p.faults = slices.Clone(r.result.Problems[known:])
+			}
 		}
 	}
 	r.dormant = false
@@ -233,6 +237,7 @@ func (r *run) apply(p *patch) {
 		switch stop := recover().(type) {
 		case nil:
 		case runaway:
+			p.stopped = stop.why
 			r.report(true, stop.pos, RuleRunaway, "the patch %.80s was stopped: %s", p.Node.Name, stop.why)
 		default:
 			panic(stop)
@@ -245,6 +250,11 @@ func (r *run) apply(p *patch) {
 		}
 		p.Matched++
 		r.work, r.history = 0, slices.Clip(e.history)
+		for _, fault := range p.faults {
+			if fault.Error {
+				r.note(nil, fault.Pos, "error", "", "", fault.Msg)
+			}
+		}
 		switch p.verb {
 		case remove:
 			r.note(nil, p.Node.Pos, "remove", "", "", "")

@@ -54,7 +54,7 @@ const (
 var cases = [][3]string{
 	{"@mass = 3", "mass=2→mass=3"}, {"@cost = 9", ""},
 	{"@mass += 1", "mass=2→mass=3"}, {"@mass -= 1", "mass=2→mass=1"}, {"@mass *= 1.5", "mass=2→mass=3"}, {"@mass /= 4", "mass=2→mass=0.5"}, {"@mass != 3", "mass=2→mass=8"},
-	{"@mass /= 3", "mass=2→mass=0.666666666666667"}, {"@mass *= 1e15", "mass=2→mass=2E+15"}, {"@mass /= 200000", "mass=2→mass=1E-05"}, {"@mass /= 0", "mass=2→mass=Infinity"},
+	{"@mass /= 3", "mass=2→mass=0.666666666666667"}, {"@mass *= 1e15", "mass=2→mass=2E+15"}, {"@mass /= 200000", "mass=2→mass=1E-05"}, {"@mass /= 0", "mass=2→mass=Infinity", "?value"},
 	{"@mass*= 2", "", "?ignored"}, {"@tag *= 2", "", "!value"}, {"@mass *= two", "", "!syntax"}, {"@mass *= 0x2", "", "!syntax"},
 	{"%cost = 9", "2,3→2,3 cost=9"}, {"%tag = z", "tag=x tag=y v=1,2,3→v=1,2,3 tag=z"}, {"%tag,1 = z", "", "!syntax"}, {"%mass *= 3", "mass=2 tag=x tag=y v=1,2,3→tag=x tag=y v=1,2,3 mass=3", "?ignored"},
 	{"&mass = 9", ""}, {"&cost = 9", "2,3→2,3 cost=9"},

@@ -91,6 +91,9 @@ func (r *run) change(f *frame, op *valueOp, i int) {
 	case op.verb == copyOf:
 		r.addValue(f, op, text)
 	case text != old:
+		if (op.operator == '/' || op.operator == '!') && (strings.HasSuffix(text, "Infinity") || text == "NaN") {
+			r.report(false, op.pos, RuleValue, "%.60s of %.60s becomes %s: it was %.40s, and this is %c= %.40s", op.key, f.top(), text, old, op.operator, operand)
+		}
 		r.note(f, op.pos, "set", op.key, old, text)
 		r.spend(op.pos, 0, max(0, len(text)-len(old))/64)
 		f.node.Values[i].Text = text
@@ -169,7 +172,7 @@ func (r *run) substitute(old, operand string) (string, error) {
 	if re == nil {
 		var err error
 		if re, err = regexp2.Compile(pieces[1], regexp2.None); err != nil {
-			return "", fmt.Errorf("%.200w", err)
+			return "", fmt.Errorf("cannot read the regular expression: %.200s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 		}
 		re.MatchTimeout, r.regexes[pieces[1]] = regexTime, re
 	}

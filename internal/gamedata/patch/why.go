@@ -49,8 +49,8 @@ func (r *run) watch(p *patch) {
 		why = fmt.Sprintf("%s does not hold when it runs", p.has[slices.IndexFunc(p.has, func(t test) bool { return !t.holds(e.node) })].source)
 	default:
 		before := len(e.history)
-		if r.apply(p); len(e.history) == before && p.verb == edit {
-			r.result.Misses = append(r.result.Misses, Miss{p.Node, "it matches, but changes nothing"})
+		if r.apply(p); len(e.history) == before && (p.verb == edit || p.stopped != "") {
+			r.result.Misses = append(r.result.Misses, Miss{p.Node, p.whyIdle()})
 		}
 		return
 	}
@@ -60,4 +60,16 @@ func (r *run) watch(p *patch) {
 	if p.Skipped == "" {
 		r.apply(p)
 	}
+}
+
+// whyIdle explains a patch that matched a node and left it as it was.
+func (p *patch) whyIdle() string {
+	const idle = "it matches, but changes nothing"
+	switch {
+	case p.stopped != "":
+		return "it was stopped: " + p.stopped
+	case len(p.faults) > 0:
+		return fmt.Sprintf("%s; line %d: %s", idle, p.faults[0].Pos.Line, p.faults[0].Msg)
+	}
+	return idle
 }
