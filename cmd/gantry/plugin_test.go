@@ -62,6 +62,9 @@ func TestServeReloads(t *testing.T) {
 	command("sim.revert")
 	area(25)
 
+	put("parts.cfg", parts, "area = 4", "area = 25\n\t\tareas = 3")
+	s.await(t, `ExampleDrogue has no field "areas" (did you mean "area"?)`)
+	s.await(t, "Reloaded")
 	put("parts.cfg", parts, "area = 4", "area = lots")
 	if got := s.await(t, "Not reloaded"); !strings.Contains(got, "parts.cfg:") || !strings.Contains(got, "lots") {
 		t.Errorf("not reloaded%s", got)

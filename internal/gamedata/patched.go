@@ -77,7 +77,11 @@ func (c *Catalog) loadDef(n *cfg.Node) (*part.Def, error) {
 	if cube := c.cubes[craftName(partName(n))]; cube != nil && n.Child("DRAG_CUBE") == nil {
 		n.Nodes = append(n.Nodes, cube)
 	}
-	return part.LoadDef(n, c.Library)
+	def, err := part.LoadDef(n, c.Library)
+	if err == nil && len(c.Plugins) > 0 {
+		c.warnOfSlips(n)
+	}
+	return def, err
 }
 
 // Reweighed names the first few of these crafts' parts whose mass is not their file's, and is not made up by a switch.

@@ -6,9 +6,12 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sandbox"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/suggest"
 )
 
 // maxPlugins bounds the .wasm files of one catalogue, each of which is compiled.
@@ -55,6 +58,29 @@ func (c *Catalog) addPlugin(p *sandbox.Plugin) error {
 	maps.Copy(c.Library.Types, types)
 	c.Plugins = append(c.Plugins, p)
 	return nil
+}
+
+// warnOfSlips warns of a key in a plug-in's MODULE that is nearly one of its fields, which would
+// silently keep its default. Other keys may be for its load hook.
+func (c *Catalog) warnOfSlips(n *cfg.Node) {
+	for _, m := range foldedChildren(n, "MODULE") {
+		name := foldedValue(m, "name")
+		maker := c.Library.Types[name]
+		if maker == nil {
+			continue
+		}
+		module, ok := maker().(part.Foreign)
+		if !ok {
+			continue
+		}
+		keys := append(part.Keys(module), "name")
+		for _, v := range m.Values {
+			known := slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, v.Key) })
+			if hint := suggest.Hint(v.Key, keys); !known && hint != "" && len(v.Key) > 3 { // any two short keys are near
+				c.warn(m.At(v.Key), "unknown-key", "%s has no field %q%s", name, v.Key, hint)
+			}
+		}
+	}
 }
 
 // Stamp returns a number that changes when a part file or plug-in under the folders does.
