@@ -6,7 +6,7 @@ import { flight } from "./flight.js";
 const [KNOTS, FEET] = [1.943844, 3.28084];
 
 const button = (page, name, options) => page.getByRole("button", { name, exact: true, ...options });
-const field = (page, signal) => page.locator(`input[name="${signal}"]`);
+const field = (page, signal) => page.locator(`input[name="${signal}"]:visible`);
 const shows = (page, signal, text) =>
   page.waitForFunction(([name, text]) => document.getElementsByName(name)[0].value === text, [signal, text]);
 

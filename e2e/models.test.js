@@ -130,7 +130,7 @@ async function watch() {
   const { picture } = await import("/channel/main.js");
   const copy = new OffscreenCanvas(160, 120).getContext("2d", { willReadFrequently: true });
   picture.onFrame = ({ models }) => {
-    picture.following = models[0]?.id ?? 0;
+    picture.rig.following = models[0]?.id ?? 0;
     copy.drawImage(document.querySelector("canvas"), 0, 0, 160, 120);
     const { data } = copy.getImageData(0, 0, 160, 120);
     const seen = { yellow: 0, left: 160, right: 0 };

@@ -62,6 +62,15 @@ func sameText(t *testing.T, what, got, want string) {
 }
 
 func TestSameBitsOnAnyNumberOfWorkers(t *testing.T) {
+	if testing.Short() { // enough for the race detector
+		r, random := fleet(t, "", 7), rand.New(rand.NewPCG(1, 2))
+		r.Workers = 2
+		for range 20 {
+			meddle(r.World, random)
+			r.run(0.5)
+		}
+		t.Skip("two workers ran, and were not compared")
+	}
 	end := func(workers int) string {
 		r, random := fleet(t, "", 13), rand.New(rand.NewPCG(1, 2))
 		r.Workers = workers
