@@ -120,21 +120,31 @@ func (k *keeper) reload(ctx context.Context, h *host.Host, edited []string) {
 	err := next.load()
 	report := make(chan []string, 1) // the first restoring is this one; later ones are quickloads
 	if err == nil {
-		for _, w := range next.catalog.Warnings[:min(len(next.catalog.Warnings), 1000)] {
-			if !slices.Contains(k.warnings, w) {
-				tell("warning: %s", w)
-			}
-		}
-		k.warnings = slices.Clone(next.catalog.Warnings)
+		warnings := slices.Clone(next.catalog.Warnings)
+		compiled := make(chan []cfg.Warning, 1) // compiling the parts that fly may add more
 		k.adopt(next.catalog.Plugins)
 		err = h.Reload(ctx, func(snapshot *cfg.Node) (*sim.World, error) {
 			w, changed, err := next.catalog.Refit(snapshot, k.in.catalog)
+			select {
+			case compiled <- slices.Clone(next.catalog.Warnings):
+			default:
+			}
 			select {
 			case report <- append(changed, edited...):
 			default:
 			}
 			return w, err
 		})
+		select {
+		case warnings = <-compiled:
+		default:
+		}
+		for _, w := range warnings[:min(len(warnings), 1000)] {
+			if !slices.Contains(k.warnings, w) {
+				tell("warning: %s", w)
+			}
+		}
+		k.warnings = warnings
 	}
 	switch {
 	case ctx.Err() != nil:
