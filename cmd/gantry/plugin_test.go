@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,10 +26,22 @@ func TestANewPluginBuildsAndFlies(t *testing.T) {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	_, said := run(t, 0, "fly", filepath.Join(dir, "my-jet.craft"), "--gamedata", dir, "--pilot", "ascent", "--for", "30",
+	save := filepath.Join(t.TempDir(), "flight.cfg")
+	_, said := run(t, 0, "fly", filepath.Join(dir, "my-jet.craft"), "--gamedata", dir, "--pilot", "ascent", "--for", "30", "--save", save,
 		"--expect", "flight.altitude > 3000 && part.motor.ModuleMyJet.burnTime > 29")
 	if !strings.Contains(said, "MyJet is alight") || strings.Contains(said, "warning") || strings.Contains(said, "note") {
 		t.Errorf("it said %q", said)
+	}
+
+	text, err := os.ReadFile(save)
+	if err == nil {
+		err = os.WriteFile(save, bytes.Replace(text, []byte("abi = "), []byte("stopped = it ran amok\nabi = "), 1), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, said := run(t, 0, "fly", save, "--for", "1"); !strings.Contains(said, "it ran amok") {
+		t.Errorf("of a plug-in that had stopped, it said %q", said)
 	}
 }
 

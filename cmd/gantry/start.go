@@ -88,6 +88,9 @@ func (s *start) resume(in *inputs, scenario *gamedata.Scenario) (*sim.World, err
 	if scenario.Saved.Edited {
 		tell("note: %s has been changed since it was saved", scenario.Source.Pos.File)
 	}
+	if err := world.PluginFailure(); err != nil {
+		tell("note: in this save, %v", err)
+	}
 	if s.pilot != "" {
 		if err := world.Apply(sim.Command{Vessel: world.Vessels[0].ID, Name: "control.pilot", Value: signal.Str(s.pilot), Source: "flag"}); err != nil {
 			return nil, fmt.Errorf("--pilot: %w", err)
