@@ -221,6 +221,7 @@ func (e *end) agree() {
 			e.send(p.Answer())
 		}
 	}
+	settle() // or what follows could overtake the answers
 }
 
 func (r *rig) login(c net.Conn, who wire.Credentials) *end {
