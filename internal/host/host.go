@@ -37,6 +37,8 @@ type Options struct {
 	Tape Tape
 	// OwnWarp keeps the world's present warp through a replay, in place of the recording's.
 	OwnWarp bool
+	// Lockstep advances the world only while a link waits on it, and then flat out. See Host.Until.
+	Lockstep bool
 	// Notify is told what the user should know and no link may have heard. It has a goroutine of its own.
 	Notify func(message string)
 }
@@ -50,7 +52,10 @@ type Host struct {
 	links []*meter
 	pins  pinBoard
 
-	sharer Sharer
+	sharer  Sharer
+	waiters []*waiter
+	holds   atomic.Int32
+	wanted  chan struct{} // wakes a world in lock-step
 
 	options Options
 	queue   chan batch
@@ -97,7 +102,7 @@ func NewWith(w *sim.World, options Options) *Host {
 	h := &Host{
 		world: w, options: options, queue: make(chan batch, queueSize), notices: make(chan string, maxNotices), stopped: make(chan struct{}),
 		quick: options.Quicksaves.Earlier, quickLimit: rate.NewLimiter(quickRate, quickBurst), unwritten: make(chan unwritten, maxUnwritten),
-		playback: playback{ownWarp: options.OwnWarp}, sharer: alone{w},
+		playback: playback{ownWarp: options.OwnWarp}, sharer: alone{w}, wanted: make(chan struct{}, 1),
 	}
 	if options.Tape != nil {
 		w.Paused = false
@@ -142,7 +147,11 @@ func (h *Host) Run(ctx context.Context, links ...Link) error {
 			h.options.Notify(message)
 		}
 	})
-	h.pace(ctx)
+	if h.began = time.Now(); h.options.Lockstep {
+		h.lockstep(ctx)
+	} else {
+		h.pace(ctx)
+	}
 	close(h.stopped)
 	close(h.unwritten)
 	group.Wait()
@@ -250,7 +259,9 @@ func (h *Host) change(commands []sim.Command, then func() error) error {
 	if then != nil {
 		err = then()
 	}
-	h.publish()
+	if !h.wake() {
+		h.publish()
+	}
 	return err
 }
 
@@ -276,6 +287,15 @@ func (h *Host) View(read func(sim.View)) {
 	defer h.mu.Unlock()
 	read(h.world.View())
 }
+
+// Look is View for a reader that cannot be a function. It must call Release soon.
+func (h *Host) Look() sim.View {
+	h.mu.Lock()
+	return h.world.View()
+}
+
+// Release ends a Look.
+func (h *Host) Release() { h.mu.Unlock() }
 
 // Stats returns the counters.
 func (h *Host) Stats() Stats {

@@ -19,8 +19,7 @@ func (h *Host) pace(ctx context.Context) {
 	period := time.Duration(float64(time.Second) / h.world.Rate)
 	beat := time.NewTicker(max(time.Millisecond, min(period, longestBeat)))
 	defer beat.Stop()
-	last := time.Now()
-	h.began = last
+	last := h.began
 	owed := 0.5 // ticks; starting half-way keeps jitter in the beat from doubling or skipping one
 	for {
 		select {
@@ -48,7 +47,7 @@ func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) 
 	if changed && (w.Paused || gain == 0) { // else the next tick will show it
 		h.publish()
 	}
-	if w.Paused {
+	if h.halted() {
 		return 0.5
 	}
 	perSecond := w.Rate * w.Warp
@@ -57,10 +56,10 @@ func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) 
 		h.late.Add(1)
 	}
 	ticks, warp, pause := int64(0), w.Warp, time.Now().Add(slice)
-	for owed >= 1 {
-		step := h.advance(int64(owed))
+	for owed >= 1 && !h.halted() {
+		step, _ := h.advance(int64(owed))
 		ticks, owed = ticks+step, owed-float64(step)
-		if w.Paused || w.Warp != warp { // a tape has changed them
+		if w.Paused || w.Warp != warp { // a tape or a warp to a time has changed them
 			owed = 0.5
 		}
 		if now := time.Now(); now.After(deadline) {
@@ -78,14 +77,17 @@ func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) 
 	return owed
 }
 
-// advance moves the world on, and returns by how many ticks. Only a tape goes past the limit.
-func (h *Host) advance(limit int64) int64 {
+// advance moves the world on, and returns by how many ticks, and whether that ended a wait. Only a
+// tape goes past the limit.
+func (h *Host) advance(limit int64) (ticks int64, woke bool) {
 	if h.options.Tape != nil {
-		return h.playTape()
+		ticks = h.playTape()
+	} else {
+		before := h.world.Tick
+		h.world.Advance(h.nearestWait(limit))
+		h.sharer.Ticked()
+		h.observe()
+		ticks = h.world.Tick - before
 	}
-	before := h.world.Tick
-	h.world.Advance(limit)
-	h.sharer.Ticked()
-	h.observe()
-	return h.world.Tick - before
+	return ticks, h.wake()
 }

@@ -22,6 +22,24 @@ func (w *World) View() View { return View{w} }
 // Time is in seconds since the start.
 func (view View) Time() float64 { return view.w.Time() }
 
+// Tick is the number of ticks since the start.
+func (view View) Tick() int64 { return view.w.Tick }
+
+// Borrow lends the world itself, to a link whose protocol asks more than signals can say. The
+// borrower must change nothing, and keep no pointer once the view has ended.
+func (view View) Borrow() *World { return view.w }
+
+// Part returns the part with an id and the vessel that it is on, or nils.
+func (w *World) Part(id string) (*part.Part, *Vessel) {
+	p := w.parts[id]
+	if p == nil || p.Assembly == nil {
+		return nil, nil
+	}
+	v := w.carrier(p)
+	v.locate()
+	return p, v
+}
+
 // Log returns the flight log's lines after a sequence number.
 func (view View) Log(after uint64) []LogLine { return view.w.Log(after) }
 
