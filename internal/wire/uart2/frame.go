@@ -7,10 +7,11 @@
 package uart2
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+
+	"github.com/gantry-sim/gantry/internal/wire/cobs"
 )
 
 // The version that this package speaks.
@@ -27,8 +28,7 @@ const (
 	DefaultFrame = 1024
 	MaxFrame     = 4096
 
-	maxRun     = 254 // of bytes that one COBS code covers
-	maxEncoded = MaxFrame + MaxFrame/maxRun + 1
+	maxEncoded = MaxFrame + MaxFrame/cobs.MaxRun + 1
 )
 
 const magic = "M2"
@@ -74,39 +74,7 @@ func (e *Encoder) Encode(p Packet) []byte {
 	b = le.AppendUint32(le.AppendUint32(le.AppendUint32(b, p.Session), p.Sequence), p.Time)
 	b = append(append(le.AppendUint16(b, uint16(len(p.Payload))), 0, 0), p.Payload...)
 	b = le.AppendUint32(b, crc32.Checksum(b, castagnoli))
-	return append(stuff(e.wire[:0], b), 0)
-}
-
-// stuff appends the COBS form of plain.
-func stuff(out, plain []byte) []byte {
-	for {
-		run := plain[:min(len(plain), maxRun)]
-		if zero := bytes.IndexByte(run, 0); zero >= 0 {
-			run = run[:zero]
-		}
-		out, plain = append(append(out, byte(len(run)+1)), run...), plain[len(run):]
-		if len(plain) == 0 {
-			return out
-		}
-		if len(run) < maxRun {
-			plain = plain[1:] // the zero that the code stands for
-		}
-	}
-}
-
-// unstuff is its inverse. coded holds no zero.
-func unstuff(out, coded []byte) ([]byte, bool) {
-	for len(coded) > 0 {
-		code := int(coded[0])
-		if code > len(coded) {
-			return nil, false
-		}
-		out, coded = append(out, coded[1:code]...), coded[code:]
-		if code <= maxRun && len(coded) > 0 {
-			out = append(out, 0)
-		}
-	}
-	return out, true
+	return append(cobs.Encode(e.wire[:0], b), 0)
 }
 
 func parse(b []byte) (Packet, error) {

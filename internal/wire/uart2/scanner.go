@@ -1,6 +1,10 @@
 package uart2
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/gantry-sim/gantry/internal/wire/cobs"
+)
 
 // maxTries bounds the places in a bad frame at which a good one is looked for.
 const maxTries = 8
@@ -68,7 +72,7 @@ func (s *Scanner) decode(wire []byte) (Packet, error) {
 	if len(coded) > maxEncoded {
 		return Packet{}, ErrLength
 	}
-	plain, ok := unstuff(s.plain[:0], coded)
+	plain, ok := cobs.Decode(s.plain[:0], coded)
 	switch {
 	case !ok:
 		return Packet{}, ErrFraming

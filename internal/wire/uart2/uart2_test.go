@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "github.com/gantry-sim/gantry/internal/seeded"
+	"github.com/gantry-sim/gantry/internal/wire/cobs"
 )
 
 // A HELLO from "desk", worked out from the layouts and not by this package.
@@ -64,34 +65,11 @@ func TestExample(t *testing.T) {
 	}
 }
 
-func count(from, to int) (b []byte) {
-	for i := from; i <= to; i++ {
-		b = append(b, byte(i))
-	}
-	return b
-}
-
-// The usual examples of COBS, with those at the edge of its longest run.
-func TestCOBS(t *testing.T) {
-	for _, c := range [][2][]byte{
-		{{0}, {1, 1}}, {{0, 0}, {1, 1, 1}}, {{0, 0x11, 0}, {1, 2, 0x11, 1}}, {{0x11, 0x22, 0, 0x33}, {3, 0x11, 0x22, 2, 0x33}},
-		{count(1, 254), slices.Concat([]byte{255}, count(1, 254))},
-		{count(0, 254), slices.Concat([]byte{1, 255}, count(1, 254))},
-		{count(1, 255), slices.Concat([]byte{255}, count(1, 254), []byte{2, 255})},
-		{count(2, 256), slices.Concat([]byte{255}, count(2, 255), []byte{1, 1})},
-		{count(3, 257), slices.Concat([]byte{254}, count(3, 255), []byte{2, 1})},
-	} {
-		if back, ok := unstuff(nil, c[1]); !bytes.Equal(stuff(nil, c[0]), c[1]) || !ok || !bytes.Equal(back, c[0]) {
-			t.Errorf("% X: wrote % X, read % X", c[0], stuff(nil, c[0]), back)
-		}
-	}
-}
-
 func TestFaults(t *testing.T) {
 	changed := func(at int, to byte) []byte {
 		b := unhex(helloPlain)
 		b[at] = to
-		return append(stuff(nil, b), 0)
+		return append(cobs.Encode(nil, b), 0)
 	}
 	for name, c := range map[string]struct {
 		wire []byte
@@ -112,7 +90,7 @@ func TestLongerHeaderIsSkipped(t *testing.T) {
 	plain := unhex(helloPlain)
 	plain = slices.Insert(plain[:len(plain)-crc32.Size], HeaderSize, 1, 2, 3, 4)
 	plain[5] += 4
-	got, _ := scan(MinFrame, append(stuff(nil, le.AppendUint32(plain, crc32.Checksum(plain, castagnoli))), 0), 64)
+	got, _ := scan(MinFrame, append(cobs.Encode(nil, le.AppendUint32(plain, crc32.Checksum(plain, castagnoli))), 0), 64)
 	if len(got) != 1 || !same(got[0], hello) {
 		t.Errorf("read %v", got)
 	}
