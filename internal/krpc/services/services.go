@@ -1,0 +1,10 @@
+// Package services lists the kRPC services that Gantry offers, besides the server's own.
+package services
+
+import (
+	"github.com/gantry-sim/gantry/internal/krpc/service"
+)
+
+// Register adds them all.
+func Register(r *service.Registry) {
+}
