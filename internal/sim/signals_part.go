@@ -2,6 +2,11 @@ package sim
 
 import (
 	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/resource"
@@ -20,6 +25,13 @@ func partSignals(p *part.Part) []*Signal {
 		number(prefix+"skinTemperature", "K", "", func(*Vessel) float64 { return p.Skin }),
 		number(prefix+"glow", "", "0 at the Draper point, 1 at its limit", func(*Vessel) float64 { return p.Glow() }).within(0, 1),
 		text(prefix+"vessel", "the id of the vessel that it is on", func(v *Vessel) string { return v.world.carrier(p).ID }),
+		text(prefix+"tag", "your own name for it, by which scripts find it", func(*Vessel) string { return p.Tag }).
+			guarded(checkTag).settable(func(_ *Vessel, value signal.Value) { p.Tag = value.Text }),
+		event(prefix+"takeControl", "makes its axes the vessel's", func(*Vessel) { p.TakeControl() }).
+			guarded(func(v *Vessel, _ signal.Value) error { return v.checkReference(p) }),
+	}
+	if len(p.Tanks) > 0 {
+		list = append(list, transferSignals(prefix, p)...)
 	}
 	for i := range p.Tanks {
 		list = append(list, tankSignals(prefix, p, &p.Tanks[i])...)
@@ -33,6 +45,76 @@ func partSignals(p *part.Part) []*Signal {
 		s.owner = p
 	}
 	return list
+}
+
+// maxTag is the longest tag, in bytes.
+const maxTag = 200
+
+// checkTag refuses what a save could not give back.
+func checkTag(_ *Vessel, value signal.Value) error {
+	tag := value.Text
+	unfit := func(r rune) bool { return r == '{' || r == '}' || r == unicode.ReplacementChar || !unicode.IsPrint(r) }
+	if len(tag) > maxTag || tag != strings.TrimSpace(tag) || strings.Contains(tag, "//") || strings.ContainsFunc(tag, unfit) {
+		return fmt.Errorf("a tag is one line of up to %d bytes, with no braces, no // and no space at either end", maxTag)
+	}
+	return nil
+}
+
+// checkReference refuses to turn the vessel's frame while it stands on wheels, which may hang by that frame.
+func (v *Vessel) checkReference(p *part.Part) error {
+	turns := p.Rot.RotationVector().Len() > 1e-3
+	if p != v.Reference && (v.car != nil || turns && v.Landed && len(v.Wheels) > 0) {
+		return fmt.Errorf("%s cannot change its axes while it stands on rails, wheels or legs", v.Name)
+	}
+	return nil
+}
+
+func transferSignals(prefix string, p *part.Part) []*Signal {
+	running := func(*Vessel) string {
+		var list []string
+		for _, t := range p.Transfers {
+			if !t.Ended() {
+				list = append(list, fmt.Sprintf("%.6g %s from %s", t.Left, t.Resource, t.From))
+			}
+		}
+		return strings.Join(list, ", ")
+	}
+	check := func(v *Vessel, value signal.Value) error {
+		source, name, _, err := v.world.parseTransfer(value.Text)
+		if err != nil {
+			return err
+		}
+		return p.CanTransfer(source, name)
+	}
+	return []*Signal{
+		text(prefix+"transfer", `what is still to be pumped in; set "UNITS RESOURCE from PART" to start more`, running).
+			guarded(check).settable(func(v *Vessel, value signal.Value) {
+			if source, name, units, err := v.world.parseTransfer(value.Text); err == nil {
+				p.StartTransfer(source, name, units)
+			}
+		}),
+		number(prefix+"stopTransfer", "", "stops a transfer by its number, or all with 0", func(*Vessel) float64 { return 0 }).
+			within(0, math.MaxInt32).settable(func(_ *Vessel, value signal.Value) {
+			for i := range p.Transfers {
+				if t := &p.Transfers[i]; value.Num == 0 || value.Num == float64(t.Number) {
+					t.Left = 0
+				}
+			}
+			p.Assembly.Replumb()
+		}),
+	}
+}
+
+func (w *World) parseTransfer(order string) (source *part.Part, name string, units float64, err error) {
+	amount, rest, _ := strings.Cut(order, " ")
+	name, id, found := strings.Cut(rest, " from ")
+	if units, err = strconv.ParseFloat(amount, 64); err != nil || !found || !(units >= 0 && units <= 1e15) {
+		return nil, "", 0, errors.New(`expected units from 0 to 1e15, a resource and a part, as in "50 LiquidFuel from tank"`)
+	}
+	if source = w.parts[id]; source == nil {
+		return nil, "", 0, fmt.Errorf("no part has the id %q", id)
+	}
+	return source, name, units, nil
 }
 
 func tankSignals(prefix string, p *part.Part, t *resource.Tank) []*Signal {

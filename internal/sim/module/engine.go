@@ -32,6 +32,8 @@ type Engine struct {
 
 	Failed   bool    `cfg:"failed" field:",persist,control" gui:"Failed" category:"Faults"`
 	Limit    float64 `cfg:"thrustPercentage" field:",persist,control" unit:"%" range:"0,100" gui:"Thrust limit" format:"F0" category:"Engine"`
+	Apart    bool    `cfg:"independentThrottle,omitempty" field:",persist,control"` // it follows its own lever, not the vessel's
+	Lever    float64 `cfg:"independentThrottlePercentage,omitempty" field:",persist,control" unit:"%" range:"0,100"`
 	Lit      bool    `cfg:"EngineIgnited" field:",persist" gui:"Lit" category:"Engine"`
 	Stopped  bool    `cfg:"engineShutdown" field:",persist"`
 	Flameout bool    `cfg:"flameout" field:",persist" gui:"Flame-out" category:"Engine"`
@@ -146,7 +148,11 @@ func (e *Engine) Burn(dt float64) {
 // spool moves the throttle towards the lever, and returns its mean over the tick.
 func (e *Engine) spool(f *part.Flight, dt float64) float64 {
 	want, speed := e.Limit*0.01, e.SpoolUp
-	if !e.Locked {
+	switch {
+	case e.Locked:
+	case e.Apart && !f.Estimating:
+		want *= e.Lever * 0.01
+	default:
 		want *= f.Input.Throttle
 	}
 	gap := e.Throttle - want

@@ -2,7 +2,6 @@ package module
 
 import (
 	"math"
-	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/aero"
@@ -49,7 +48,7 @@ func (g *Gear) OnLayout() {
 	p := g.Part
 	g.steering, g.brakes = sibling[*Steering](p), sibling[*Brakes](p)
 	g.deployment, g.animator = sibling[*Deployment](p), sibling[*GearAnimator](p)
-	g.wheel = part.Wheel{Part: p, Radius: g.Radius, Travel: 0.05, Damping: 0.7, Rolls: !strings.EqualFold(g.Type, "LEG"), Contact: &g.WheelContact}
+	g.wheel = part.Wheel{Part: p, Radius: g.Radius, Travel: 0.05, Damping: 0.7, Rolls: !g.IsLeg(), Contact: &g.WheelContact}
 	w := &g.wheel
 	if s := sibling[*Suspension](p); s != nil {
 		w.Travel, w.Spring, w.Damping = max(0.01, s.Distance), s.Rate, geom.Clamp(0.7*s.Damper, 0.1, 2)

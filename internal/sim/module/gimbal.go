@@ -87,8 +87,7 @@ func (g *Gimbal) Update(dt float64) {
 	p.Leverage = geom.Vec{}
 	if !g.Locked {
 		r, stick := g.engine.at.Sub(p.Assembly.Mass.Center), p.Flight().Input.Turn
-		// An engine on the axis cannot roll the vessel, and trying would only upset pitch and yaw.
-		if least := 0.15 + 0.02*math.Abs(r.X); g.EnableRoll && r.Y*r.Y+r.Z*r.Z > least*least {
+		if g.EnableRoll && offAxis(r) {
 			p.Leverage.X = g.help(geom.V(0, -r.Z, r.Y), stick.X, &x, &y)
 		}
 		if g.EnablePitch {
@@ -107,6 +106,13 @@ func (g *Gimbal) Update(dt float64) {
 	g.SwingX = settle(geom.Lerp(g.SwingX, g.x.toward(x)*limit, g.follow))
 	g.SwingY = settle(geom.Lerp(g.SwingY, g.y.toward(y)*limit, g.follow))
 	p.Deflection = g.belly.Scale(g.SwingX).Along(g.right, g.SwingY)
+}
+
+// offAxis reports whether an engine at r from the centre of mass can roll the vessel. If one on the
+// axis tried, it would only upset pitch and yaw.
+func offAxis(r geom.Vec) bool {
+	least := 0.15 + 0.02*math.Abs(r.X)
+	return r.Y*r.Y+r.Z*r.Z > least*least
 }
 
 // help adds to x and y the swing that serves one axis of the stick, and returns its leverage. arm is

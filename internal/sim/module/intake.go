@@ -72,13 +72,17 @@ func (in *Intake) Update(dt float64) {
 	if in.Flow = 0; !in.Open || f.Air.Density == 0 || in.Oxygen && !f.Oxygen {
 		return
 	}
-	suction := in.Suction
-	if in.Power >= 0 {
-		suction = in.Power * f.Input.Throttle
-	}
-	in.Flow = f.Air.Density * in.Area * geom.Clamp(f.Airspeed.Dot(in.mouth)+suction, 0, 1e9) * in.unitsPerKg
+	in.Flow = f.Air.Density * in.Area * in.speed(f) * in.unitsPerKg
 	if in.MachCurve.Len() > 0 {
 		in.Flow *= geom.Clamp(in.MachCurve.Evaluate(f.Mach), 0, 1e3)
 	}
 	in.output.give(in.Flow * dt)
+}
+
+func (in *Intake) speed(f *part.Flight) float64 {
+	suction := in.Suction
+	if in.Power >= 0 {
+		suction = in.Power * f.Input.Throttle
+	}
+	return geom.Clamp(f.Airspeed.Dot(in.mouth)+suction, 0, 1e9)
 }

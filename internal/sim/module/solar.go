@@ -85,6 +85,13 @@ func (s *SolarPanel) Update(dt float64) {
 		return
 	}
 	star, strength := f.Place.Sunlight()
+	if s.Flow = s.Rate * strength * s.facing(star); s.Flow > 0 {
+		s.output.give(s.Flow * dt)
+	}
+}
+
+// facing is the share of its rating that light from a direction gives.
+func (s *SolarPanel) facing(star geom.Vec) float64 {
 	facing := star.Dot(s.face.Forward)
 	switch {
 	case s.Type == "SPHERICAL":
@@ -92,7 +99,5 @@ func (s *SolarPanel) Update(dt float64) {
 	case s.Tracking && s.Animation != "": // it turns about its boom
 		facing = math.Sqrt(geom.Clamp(1-facing*facing, 0, 1))
 	}
-	if s.Flow = s.Rate * strength * geom.Clamp(facing, 0, 1); s.Flow > 0 {
-		s.output.give(s.Flow * dt)
-	}
+	return geom.Clamp(facing, 0, 1)
 }

@@ -41,6 +41,8 @@ func Types() part.Types {
 		"ModuleResourceConverter":       newConverter,
 		"ModuleDockingNode":             newDockingPort,
 		"ModuleDeployableSolarPanel":    newSolarPanel,
+		"ModuleLight":                   newLight,
+		"ModuleProceduralFairing":       newFairing,
 		"ModuleGenerator":               newGenerator,
 		"ModuleAlternator":              newAlternator,
 		"ModuleCircuitBattery":          newBattery,

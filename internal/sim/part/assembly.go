@@ -12,7 +12,7 @@ import (
 type Assembly struct {
 	Name  string
 	Parts []*Part
-	// Reference is the part that it is flown from: the first with a Commander, or else the root.
+	// Reference is the part that it is flown from: the first with a Commander, or else the root, until another takes control.
 	Reference *Part
 	// Stage is the stage that fired last. The highest fires first.
 	Stage  int
@@ -26,7 +26,11 @@ type Assembly struct {
 	heatOwed  float64 // s since heat was last stepped
 	breaks    []breakage
 	doomed    []*Part
+	reshaped  bool // its frame or dry mass has changed, which takes a Separate
 }
+
+// TagModule is where the game's crafts keep a part's tag, for kOS and kRPC.
+const TagModule = "KOSNameTag"
 
 // Build makes an assembly from a blueprint and starts its modules.
 func Build(b *Blueprint, state StartState) (*Assembly, error) { return BuildIn(new(Rack), b, state) }
@@ -39,6 +43,9 @@ func BuildIn(rack *Rack, b *Blueprint, state StartState) (*Assembly, error) {
 	}
 	a.rebase()
 	for _, p := range a.Parts {
+		if m := p.Module(TagModule); m != nil && p.Tag == "" {
+			p.Tag = m.Common().kept.Get("nameTag")
+		}
 		if p.Active = p.StagingEvent() == nil; !p.Active {
 			a.Stage = max(a.Stage, p.Stage+1)
 		}
@@ -207,6 +214,9 @@ func (a *Assembly) Update(dt float64) {
 // out anew. While mass changes very slowly, only its total is kept up with every tick.
 func (a *Assembly) Settle(dt float64) bool {
 	moved := a.network.Settle()
+	if len(a.pumps) > 0 {
+		moved += a.runPumps(dt)
+	}
 	if moved == 0 {
 		return false
 	}
@@ -245,5 +255,5 @@ func (p *Part) unplug() {
 // HasCommander reports whether the assembly has a command module, working or not.
 func (a *Assembly) HasCommander() bool { return len(a.commanders) > 0 }
 
-// Idle reports whether no module runs in a tick, and no tank leaks.
-func (a *Assembly) Idle() bool { return len(a.updaters)+len(a.steppers)+len(a.leaks) == 0 }
+// Idle reports whether no module runs in a tick, and no tank leaks or is pumped.
+func (a *Assembly) Idle() bool { return len(a.updaters)+len(a.steppers)+len(a.leaks)+len(a.pumps) == 0 }

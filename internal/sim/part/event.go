@@ -117,3 +117,13 @@ func (a *Assembly) FireGroup(group control.Groups) {
 		}
 	}
 }
+
+// Groups returns the action groups that the craft put one of the module's events in.
+func (b *Base) Groups(e *Event) (groups control.Groups) {
+	for _, a := range b.actions {
+		if a.event == e {
+			groups |= a.groups
+		}
+	}
+	return groups
+}

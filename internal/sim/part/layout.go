@@ -29,6 +29,7 @@ type layout struct {
 	tanks      map[*resource.Def][]*resource.Tank
 	network    *resource.Network
 	leaks      []leak
+	pumps      []pump
 	heat       []thermal
 	stale      bool // the network must be made again
 	outdated   bool // and so must all the rest

@@ -36,11 +36,7 @@ func (p *Part) massCenter() geom.Vec { return p.Point(p.Def.MassOffset.Add(p.Mas
 func (a *Assembly) sumMass() {
 	for _, p := range a.Parts {
 		at, dry := p.massCenter(), max(p.DryMass(), leastMass)
-		gyration := p.Shape.gyration()
-		if s := p.Def.shape; s != nil && s.Inertia.X > 0 && s.Inertia.Y > 0 && s.Inertia.Z > 0 {
-			gyration = FromGame(s.Inertia).Scale(1000 / dry)
-		}
-		each, point := geom.Diagonal(gyration, p.Rot), geom.PointInertia(at)
+		each, point := geom.Diagonal(p.gyration(), p.Rot), geom.PointInertia(at)
 		each.Accumulate(&point, 1)
 		a.dry.add(dry, at, &each)
 		for _, t := range p.Tanks {
@@ -89,4 +85,18 @@ func (m *Mass) Halfway(other *Mass) {
 	inertia.Accumulate(&m.Inertia, 0.5)
 	inertia.Accumulate(&other.Inertia, 0.5)
 	m.Inertia, m.Inverse = inertia, inertia.Inverse()
+}
+
+// MassCenter is the part's own centre of mass, in the assembly's frame.
+func (p *Part) MassCenter() geom.Vec { return p.Point(p.Def.MassOffset) }
+
+// Inertia is about the part's own axes and centre of mass, in kg·m².
+func (p *Part) Inertia() geom.Vec { return p.gyration().Scale(p.Mass()) }
+
+// gyration is the inertia of each kilogram.
+func (p *Part) gyration() geom.Vec {
+	if s := p.Def.shape; s != nil && s.Inertia.X > 0 && s.Inertia.Y > 0 && s.Inertia.Z > 0 {
+		return FromGame(s.Inertia).Scale(1000 / max(p.DryMass(), leastMass))
+	}
+	return p.Shape.gyration()
 }

@@ -35,6 +35,7 @@ type Placement struct {
 	Reversed   bool    `cfg:"reversed,omitempty"`
 	FormerID   string  `cfg:"formerId,omitempty"`
 	FormerName string  `cfg:"formerName,omitempty"`
+	Tag        string  `cfg:"tag,omitempty"` // the user's own name for it
 	Source     cfg.Pos `cfg:",pos"`
 
 	Def   *Def
@@ -59,6 +60,8 @@ type Part struct {
 	Shape    Shape
 	Tanks    []resource.Tank
 	Modules  []Module
+	// Transfers are those into its tanks, oldest first.
+	Transfers []Transfer
 	// Deflection is what a gimbal adds, this tick, to the unit direction of the part's thrust.
 	Deflection geom.Vec
 	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
@@ -75,6 +78,9 @@ func newPart(pl *Placement, rack *Rack) (*Part, error) {
 	p.Temperature, p.Skin = cmp.Or(p.Temperature, roomTemperature), cmp.Or(p.Skin, roomTemperature)
 	var err error
 	if p.Tanks, err = loadTanks(p.Def.Tanks, p.Saved, p.Def.Library); err != nil {
+		return nil, err
+	}
+	if err := p.loadTransfers(); err != nil {
 		return nil, err
 	}
 	return p, p.loadModules()

@@ -29,16 +29,14 @@ const stagePriority = 10
 
 func (a *Assembly) plumb() {
 	a.planStages()
+	a.connectPumps()
 	nodes := make([]resource.Node, len(a.Parts))
 	var joints, lines []resource.Link
 	a.leaks = nil
 	for i, p := range a.Parts {
 		nodes[i] = resource.Node{
-			Tanks: p.Tanks, Taps: a.withLeaks(p), Crossfeed: p.Def.Crossfeed,
+			Tanks: p.Tanks, Taps: a.withLeaks(p), Crossfeed: p.Crossfeeds(),
 			Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves,
-		}
-		for _, v := range roles[Valve](p) {
-			nodes[i].Crossfeed = v.Crossfeed()
 		}
 		if p.Parent == nil {
 			continue
@@ -55,4 +53,13 @@ func (a *Assembly) plumb() {
 
 func (p *Part) seals(node string) bool {
 	return p.Def.NoCrossfeedKey != "" && strings.Contains(node, p.Def.NoCrossfeedKey)
+}
+
+// Crossfeeds reports whether resources flow through the part.
+func (p *Part) Crossfeeds() bool {
+	open := p.Def.Crossfeed
+	for _, v := range roles[Valve](p) {
+		open = v.Crossfeed()
+	}
+	return open
 }

@@ -24,8 +24,18 @@ func (p *Part) Destroy() {
 	}
 }
 
+// TakeControl makes the part its assembly's reference. The frame follows at the next Separate.
+func (p *Part) TakeControl() {
+	if a := p.Assembly; a.Reference != p {
+		a.Reference, a.reshaped = p, true
+	}
+}
+
+// Shed drops the mass that modules add to the part. The assembly's follows at the next Separate.
+func (p *Part) Shed() { p.ExtraMass, p.Assembly.reshaped = min(0, p.ExtraMass), true }
+
 // Breaking reports whether Separate has work to do.
-func (a *Assembly) Breaking() bool { return len(a.breaks)+len(a.doomed) > 0 }
+func (a *Assembly) Breaking() bool { return len(a.breaks)+len(a.doomed) > 0 || a.reshaped }
 
 // Piece is one of the assemblies that another fell into. Its vectors are in the old frame.
 type Piece struct {
@@ -58,7 +68,7 @@ func (a *Assembly) Separate() []Piece {
 		}
 		p.close()
 	}
-	a.breaks, a.doomed = nil, nil
+	a.breaks, a.doomed, a.reshaped = nil, nil, false
 
 	pieces := a.regroup()
 	index := map[*Assembly]*Piece{}

@@ -34,6 +34,9 @@ func (a *Assembly) Save(n *cfg.Node) error {
 		if err := saveTanks(p.Tanks, node); err != nil {
 			return err
 		}
+		if err := p.saveTransfers(node); err != nil {
+			return err
+		}
 		for _, m := range p.Modules {
 			if err := m.Common().save(node.AddNode("MODULE")); err != nil {
 				return err

@@ -217,3 +217,10 @@ func (n *Network) Endurance() (times float64, draining bool) {
 
 // Room is how much a request could store before the tanks within reach are fill full, from 0 to 1.
 func (t *Tap) Room(fill float64) float64 { return max(0, t.Capacity()*fill-t.Available()) }
+
+// Recount takes in amounts that were changed from outside just after Settle.
+func (n *Network) Recount() {
+	for _, p := range n.pools {
+		p.sum()
+	}
+}
