@@ -42,7 +42,11 @@ func meddle(w *sim.World, random *rand.Rand) {
 	case signal.Number:
 		value = signal.Num(s.Min + (min(s.Max, 1000)-s.Min)*random.Float64())
 	case signal.Text:
-		value = signal.Str(s.Choices[random.IntN(len(s.Choices))])
+		if s.Choices != nil {
+			value = signal.Str(s.Choices[random.IntN(len(s.Choices))])
+		} else if len(v.Parts) > 0 { // it serves as a name too
+			value = signal.Str("90 LiquidFuel from " + v.Parts[random.IntN(len(v.Parts))].ID)
+		}
 	default:
 	}
 	_ = w.Apply(sim.Command{Vessel: v.ID, Name: s.Name, Value: value})
