@@ -2,11 +2,9 @@
 package flatout
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +87,7 @@ const (
 	Destroyed        // the active vessel was lost, in a run with no length of its own
 	GaveUp           // Until did not come true within Patience
 	RanOut           // the recording ended
+	Finished         // the script that flew it ended
 )
 
 // Source gives the run's signals.
@@ -119,50 +118,15 @@ func (r *Run) Check() error {
 	return nil
 }
 
-// checkEvery is how many steps pass between looks at the outside world.
-const checkEvery = 4096
-
 // Fly runs to the end.
 func (r *Run) Fly(ctx context.Context) (Ending, error) {
 	if r.Player != nil {
 		return r.replay(ctx)
 	}
-	w := r.World
-	slices.SortStableFunc(r.Cues, func(a, b Cue) int { return cmp.Compare(a.Time, b.Time) })
-	start, cues := w.Tick, r.Cues
-	end, outOfTime := r.deadline()
-	nextSample, samples := start, 0.0
-	r.logged = w.LastLogged()
-	for step := 0; ; step++ {
-		for ; len(cues) > 0 && start+w.TickAt(cues[0].Time) <= w.Tick; cues = cues[1:] {
-			if err := w.Apply(cues[0].Command); err != nil && !w.Find(sim.Active).Destroyed() {
-				return TimeUp, fmt.Errorf("at %g s: %w", cues[0].Time, err)
-			}
-		}
-		r.relay()
-		ending, over, err := r.judge(w.Tick >= start+end, outOfTime)
-		err = cmp.Or(err, r.observe())
-		if step%checkEvery == 0 && err == nil {
-			if err = ctx.Err(); r.Progress != nil {
-				r.Progress(float64(w.Tick-start) / w.Rate)
-			}
-		}
-		next := start + end
-		if r.Sample != nil {
-			if w.Tick >= nextSample || over {
-				err = cmp.Or(err, r.Sample())
-				samples++
-				nextSample = max(w.Tick+1, start+w.TickAt(samples*r.Every))
-			}
-			next = min(next, nextSample)
-		}
-		if over || err != nil {
+	for c := r.Begin(); ; r.World.Advance(c.Room()) {
+		if ending, over, err := c.Visit(ctx); over {
 			return ending, err
 		}
-		if len(cues) > 0 {
-			next = min(next, start+w.TickAt(cues[0].Time))
-		}
-		w.Advance(next - w.Tick)
 	}
 }
 
