@@ -15,6 +15,7 @@ import (
 
 func cfgCommand(in *inputs) *cobra.Command {
 	var asJSON, raw bool
+	var standIns bool
 	var why string
 	c := &cobra.Command{
 		Use:   "cfg FILE|DIR…",
@@ -40,6 +41,7 @@ func cfgCommand(in *inputs) *cobra.Command {
 				}
 				return printNode(root, asJSON)
 			}
+			options.NoStandIns = !standIns && why == ""
 			install, err := gamedata.ReadInstall(append(dirs, args...), options)
 			if err != nil {
 				return err
@@ -56,6 +58,7 @@ func cfgCommand(in *inputs) *cobra.Command {
 	}
 	c.Flags().BoolVar(&asJSON, "json", false, "print one JSON root: {name, values: [[key, value]], nodes}")
 	c.Flags().BoolVar(&raw, "raw", false, "print the nodes as the files have them, patches and all")
+	c.Flags().BoolVar(&standIns, "stand-ins", false, "also patch the stand-ins for the game's parts, and print those that change")
 	c.Flags().StringVar(&why, "why", "", "say which patches changed the part `NAME`, and which did not")
 	return c
 }

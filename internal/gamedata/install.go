@@ -13,6 +13,8 @@ import (
 type Options struct {
 	Mods      []string // to count as installed, beside those that are
 	NoPatches bool     // every patch is skipped; :NEEDS in other nodes still counts
+	// NoStandIns leaves out the stand-ins for the game's parts, which lack most of the keys that patches may ask for.
+	NoStandIns bool
 }
 
 // Install is the built-in content and some folders, patched together as one copy of the game.
@@ -48,6 +50,9 @@ func ReadInstall(paths []string, o Options) (*Install, error) {
 	builtin, err := builtinFiles()
 	if err != nil {
 		return nil, err
+	}
+	if o.NoStandIns {
+		builtin = slices.DeleteFunc(builtin, func(f File) bool { return f.playsGame() })
 	}
 	in, folders := &Install{builtin: builtin}, map[string]bool{}
 	in.options.Mods = slices.Clone(o.Mods)
@@ -141,8 +146,10 @@ func (in *Install) setRules(o Options) {
 	for _, n := range in.inputs {
 		addTexts(in.options.Texts, n.Node)
 	}
+	alone := !HasGameParts(in.inputs) // else the stand-ins that are left are parts that this game does not have
 	in.options.Shielded = func(i int) bool {
-		return in.inputs[i].layer == 0 || filepath.Base(in.inputs[i].File.Path) == partDatabase
+		n := in.inputs[i]
+		return n.layer == 0 && (!alone || !n.File.playsGame()) || filepath.Base(n.File.Path) == partDatabase
 	}
 	in.options.Skip = func(i int) string {
 		switch f := in.inputs[i].File; {

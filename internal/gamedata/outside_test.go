@@ -77,20 +77,16 @@ func TestMothraOneStages(t *testing.T) {
 	}
 }
 
-// Gantry stands in for launchClamp1, fuelLine and strutConnector, so those are not missing.
-func TestPublishedCraftsWithMissingParts(t *testing.T) {
+func TestPublishedCraftsOfModAndStockParts(t *testing.T) {
 	c := published(t)
-	for name, missing := range map[string][]string{
-		"Freyja launcher":              {"solarPanels2"},
-		"Delta II":                     {"HeatShield1", "dockingPort3", "solarPanels1"},
-		"Wobbly Rockets Lift Vehicle+": {"dockingPort1", "solarPanels5"},
-		"Odin CSM":                     {"solarPanels4"},
-	} {
-		_, err := c.Craft(publishedCraft(t, "NovaPunch/NP - "+name))
-		if err == nil || strings.Count(err.Error(), "(line ") != len(missing) {
-			t.Errorf("%s: want only %v missing: %v", name, missing, err)
+	for _, name := range []string{"Freyja launcher", "Delta II", "Wobbly Rockets Lift Vehicle+", "Odin CSM"} {
+		if b, err := c.Craft(publishedCraft(t, "NovaPunch/NP - "+name)); err != nil || len(burns(b)) == 0 {
+			t.Errorf("%s: %v, or nothing burns", name, err)
 		}
-		mentions(t, err, missing...)
+	}
+	_, err := must(Load()).Craft(publishedCraft(t, "NovaPunch/NP - Odin CSM"))
+	if mentions(t, err, "NP.Capsule"); strings.Contains(err.Error(), "solarPanels4") {
+		t.Errorf("only the mod's parts are missing: %v", err)
 	}
 }
 

@@ -67,6 +67,7 @@ type checker struct {
 
 // Check reads files and folders as one install, and reports their problems.
 func Check(paths []string, o Options) (*Report, error) {
+	o.NoStandIns = true
 	in, err := gamedata.ReadInstall(slices.Concat(o.Context, paths), o.Options)
 	if err != nil {
 		return nil, err

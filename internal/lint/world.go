@@ -2,7 +2,6 @@ package lint
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,9 +50,7 @@ func newWorld(in *gamedata.Install) (*world, error) {
 
 // hasGame looks for the game's own parts. The mod's name is not enough, since some patches say :FOR[Squad].
 func hasGame(in *gamedata.Install) bool {
-	return slices.Contains(in.Mods, "squad") && slices.ContainsFunc(in.Nodes, func(n gamedata.Node) bool {
-		return n.Name == "PART" && (n.File.Cached || strings.Contains("/"+filepath.ToSlash(n.File.Path), "/Squad/"))
-	})
+	return slices.Contains(in.Mods, "squad") && gamedata.HasGameParts(in.Nodes)
 }
 
 func (w *world) learnFields() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
+	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
@@ -18,6 +19,7 @@ type Part struct {
 	Cost      float64    `json:"cost"`
 	Resources []Resource `json:"resources"`
 	Modules   []string   `json:"modules"`
+	StandIn   bool       `json:"standIn"` // for one of the game's parts
 
 	def *part.Def
 }
@@ -33,6 +35,7 @@ type Resource struct {
 func NewPart(d *part.Def) Part {
 	d = d.Fitted()
 	p := Part{Name: d.Name, Title: d.Title, Mass: d.FullMass(), DryMass: d.Mass, Cost: d.Cost, Resources: []Resource{}, Modules: []string{}, def: d}
+	p.StandIn = gamedata.IsStandIn(d.Config)
 	for _, t := range d.Tanks {
 		p.Resources = append(p.Resources, Resource{t.Def.Name, t.Amount, t.Max})
 	}
@@ -56,6 +59,9 @@ func WriteParts(out io.Writer, parts []Part) error {
 	t := newTable(out, 0)
 	t.row("NAME", "MASS KG", "DRY KG", "TITLE")
 	for _, p := range parts {
+		if p.StandIn {
+			p.Title += " (stand-in)"
+		}
 		t.row(p.Name, figure(p.Mass, 1), figure(p.DryMass, 1), p.Title)
 	}
 	return t.Flush()
@@ -70,6 +76,9 @@ func (p *Part) Write(out io.Writer) error {
 		t.row("Description", d.Description)
 	}
 	t.row("File", d.Config.Pos.String())
+	if p.StandIn {
+		t.row("Stand-in", "for the game's part, which replaces it when loaded with --gamedata")
+	}
 	t.row("Mass", fmt.Sprintf("%s kg (%s kg dry)", figure(p.Mass, 1), figure(p.DryMass, 1)))
 	t.row("Cost", figure(d.Cost, 0)+" funds")
 	size := d.Shape(d.Nodes).Size
