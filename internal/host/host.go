@@ -39,6 +39,8 @@ type Options struct {
 	OwnWarp bool
 	// Lockstep advances the world only while a link waits on it, and then flat out. See Host.Until.
 	Lockstep bool
+	// Limit is asked, with the world locked, how many ticks may pass before it is asked again. At 0 the world stands.
+	Limit func() int64
 	// Notify is told what the user should know and no link may have heard. It has a goroutine of its own.
 	Notify func(message string)
 }

@@ -77,7 +77,9 @@ func (h *Host) nudge() {
 }
 
 // halted reports whether no tick may run. The lock is held.
-func (h *Host) halted() bool { return h.world.Paused || h.holds.Load() > 0 }
+func (h *Host) halted() bool {
+	return h.world.Paused || h.holds.Load() > 0 || h.options.Limit != nil && h.options.Limit() <= 0
+}
 
 // wake lets go the waiters that are satisfied, and reports whether there were any. The lock is held.
 func (h *Host) wake() bool {
@@ -96,8 +98,11 @@ func (h *Host) wake() bool {
 	return published
 }
 
-// nearestWait shortens a run of ticks so that it passes no waiter's. The lock is held.
+// nearestWait shortens a run of ticks so that it passes no waiter's, nor the limit. The lock is held.
 func (h *Host) nearestWait(ticks int64) int64 {
+	if h.options.Limit != nil {
+		ticks = min(ticks, h.options.Limit())
+	}
 	for _, w := range h.waiters {
 		ticks = min(ticks, max(1, w.tick-h.world.Tick))
 	}

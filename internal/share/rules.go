@@ -39,7 +39,7 @@ func (r *rules) apply(actor int, commands []sim.Command) error {
 
 // driving lists the groups of signals that belong to a vehicle's driver. A group that is not named
 // in this file is the host's alone.
-var driving = []string{"control", "pilot", "part", "fault", "cab", "train"}
+var driving = []string{"control", "pilot", "part", "fault", "cab", "train", "attitude", "node"}
 
 func group(name string) string {
 	first, _, _ := strings.Cut(name, ".")
@@ -64,8 +64,8 @@ func (r *rules) judge(v *sim.Vessel, c *sim.Command) error {
 		return r.mayShunt(v, c)
 	case slices.Contains(driving, group(c.Name)):
 		return r.mayDrive(v)
-	case c.Name == "sim.warp" && slices.ContainsFunc(r.seats[1:], func(s wire.Seat) bool { return !s.Away }):
-		if r.value(c).Num > MaxWarp {
+	case strings.HasPrefix(c.Name, "sim.warp") && slices.ContainsFunc(r.seats[1:], func(s wire.Seat) bool { return !s.Away }):
+		if c.Name != "sim.warp" || r.value(c).Num > MaxWarp {
 			return fmt.Errorf("a world with peers can be warped %d times at most", MaxWarp)
 		}
 	}

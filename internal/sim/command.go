@@ -114,6 +114,7 @@ func (v *Vessel) engage(name string, settings *cfg.Node) error {
 		return err
 	}
 	v.captureTargets()
+	v.releaseHold()
 	if settings != nil {
 		if unknown := cfg.UnknownKeys(settings, p); len(unknown) > 0 {
 			return cfg.Errorf(unknown[0].Pos, "%s", unknown[0].Msg)

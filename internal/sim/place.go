@@ -8,6 +8,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/nav"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
@@ -68,14 +69,9 @@ func (v *Vessel) placeInOrbit(s *Start, t float64) error {
 			v.Pos.Len(), v.Body.Name, v.Body.Radius, v.Body.SOI)
 	}
 	horizon := body.Horizon(v.Up)
-	heading, pitch := bearing(horizon.Unrotate(v.Vel))
+	heading, pitch := nav.Bearing(horizon.Unrotate(v.Vel))
 	v.Attitude = horizon.Mul(geom.Euler(or(s.Heading, heading), or(s.Pitch, pitch), s.Roll))
 	return nil
-}
-
-// bearing is the heading and pitch of a direction given as north, east and down.
-func bearing(dir geom.Vec) (heading, pitch float64) {
-	return geom.Wrap(math.Atan2(dir.Y, dir.X)), math.Atan2(-dir.Z, math.Hypot(dir.X, dir.Y))
 }
 
 // setDown stands the craft on the ground the way up that it was built, however its reference part lies.

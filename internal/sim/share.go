@@ -169,7 +169,7 @@ func (v *Vessel) impose(s *Shared) error {
 	axis := func(i int) float64 { return geom.Clamp(h[i], -1, 1) }
 	c := &v.Controls
 	c.Throttle, c.Turn, c.Shift = max(0, axis(0)), geom.V(axis(1), axis(2), axis(3)), geom.V(axis(4), axis(5), axis(6))
-	c.Trim, c.Flaps, c.Hold = axis(7), max(0, axis(8)), control.Hold(geom.Clamp(h[9], 0, float64(control.RadialIn)))
+	c.Trim, c.Flaps, c.Hold = axis(7), max(0, axis(8)), control.Hold(geom.Clamp(h[9], 0, float64(control.Maneuver)))
 	v.Targets, v.Calm = pilot.Targets{Heading: geom.Clamp(h[10], 0, 360), Altitude: h[11], Speed: max(0, h[12])}, false
 	if !m.Standing && !v.Destroyed() {
 		v.Kinematics, v.Body, v.sun = k, bodies[m.Frame], sunlight{}

@@ -40,7 +40,7 @@ func (s *Signal) OfPart() bool { return s.owner != nil }
 
 // common holds the signals that every vessel has.
 var common, commonByName = func() ([]*Signal, map[string]*Signal) {
-	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), aircraftSignals(), faultSignals(), hostSignals(), trainSignals())
+	list := slices.Concat(flightSignals(), orbitSignals(), vesselSignals(), controlSignals(), aircraftSignals(), faultSignals(), hostSignals(), navigationSignals(), trainSignals())
 	byName := map[string]*Signal{}
 	for _, s := range list {
 		byName[s.Name] = s

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -27,7 +28,9 @@ func group(name, help string, g control.Groups) *Signal {
 	return s.settable(func(v *Vessel, value signal.Value) {
 		switch g {
 		case control.SAS:
-			v.takeOver()
+			if v.takeOver(); value.True() {
+				v.releaseHold()
+			}
 		case control.Brakes:
 			v.brakeCab(value.True())
 		default:
@@ -71,7 +74,9 @@ func controlSignals() []*Signal {
 		group("control.brakes", "", control.Brakes),
 		group("control.lights", "", control.Light),
 		group("control.abort", "", control.Abort),
-		event("control.stage", "fires the next stage", (*Vessel).stage).guarded(needsControl),
+		event("control.stage", "fires the next stage", (*Vessel).stage).guarded(checkStage),
+		flag("control.stageLock", "refuses control.stage", func(v *Vessel) bool { return v.StageLock }).
+			settable(func(v *Vessel, value signal.Value) { v.StageLock = value.True() }),
 		text("control.pilot", "the autopilot that has the controls", func(v *Vessel) string { return cmp.Or(v.PilotName, noPilot) }).
 			oneOf(append(pilot.Names(), noPilot)...).guarded(checkPilot).
 			settable(func(v *Vessel, value signal.Value) {
@@ -81,7 +86,11 @@ func controlSignals() []*Signal {
 			}),
 		text("pilot.phase", "what the autopilot is doing, or how it ended", func(v *Vessel) string { return v.Phase }),
 		number("sim.warp", "", "simulated seconds per real second", func(v *Vessel) float64 { return v.world.Warp }).
-			within(1, MaxWarp).settable(func(v *Vessel, value signal.Value) { v.world.Warp = value.Num }),
+			within(1, MaxWarp).settable(func(v *Vessel, value signal.Value) {
+			v.world.Warp, v.world.WarpEnd, v.world.WarpAfter = value.Num, 0, 0
+		}),
+		number("sim.warpTo", "s", "warps until this time, then goes on as before; 0 for no such warp", func(v *Vessel) float64 { return float64(v.world.WarpEnd) / v.world.Rate }).
+			within(0, latestNode).settable(func(v *Vessel, value signal.Value) { v.world.warpTo(value.Num) }),
 		flag("sim.paused", "stops the clock of a served world", func(v *Vessel) bool { return v.world.Paused }).
 			settable(func(v *Vessel, value signal.Value) { v.world.Paused = value.True() }),
 	}
@@ -89,6 +98,13 @@ func controlSignals() []*Signal {
 		list = append(list, group(fmt.Sprintf("control.custom%02d", i+1), "an action group; each change fires it", control.Custom01<<i))
 	}
 	return list
+}
+
+func checkStage(v *Vessel, value signal.Value) error {
+	if v.StageLock {
+		return errors.New("staging is locked; clear control.stageLock")
+	}
+	return needsControl(v, value)
 }
 
 func checkHold(v *Vessel, value signal.Value) error {

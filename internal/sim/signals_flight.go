@@ -1,12 +1,15 @@
 package sim
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gantry-sim/gantry/internal/sim/aero"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 func angle(name, help string, get func(*Vessel) float64) *Signal {
@@ -82,12 +85,7 @@ func flightSignals() []*Signal {
 		turnRate("flight.yawRate", "nose right", func(v *Vessel) float64 { return v.Spin.Z }),
 		turnRate("flight.turnRate", "to the right, about the vertical", func(v *Vessel) float64 { return -v.Attitude.Rotate(v.Spin).Dot(v.Up) }),
 		number("flight.slip", "g", "sideways load; positive throws the ball to the right", func(v *Vessel) float64 { return -v.Felt.Y / body.StandardGravity }),
-		text("flight.speedMode", "the speed that the navball and SAS go by", func(v *Vessel) string {
-			if v.nearGround() {
-				return "surface"
-			}
-			return "orbit"
-		}).oneOf("surface", "orbit"),
+		text("flight.speedMode", "the speed that the navball and SAS go by", (*Vessel).SpeedMode).oneOf(SurfaceSpeed, OrbitSpeed, TargetSpeed),
 		number("air.density", "kg/m³", "", func(v *Vessel) float64 { return v.Air.Density }),
 		number("air.pressure", "Pa", "", func(v *Vessel) float64 { return v.Air.Pressure }),
 		number("air.temperature", "K", "", func(v *Vessel) float64 { return v.Air.Temperature }),
@@ -110,6 +108,16 @@ func orbitSignals() []*Signal {
 		number("orbit.speed", "m/s", "relative to the body's centre", func(v *Vessel) float64 { return v.Vel.Len() }),
 		element("orbit.timeToApoapsis", "s", "infinite on an open path", func(c orbit.Conic, _ float64) float64 { return c.TimeToApoapsis() }),
 		element("orbit.timeToPeriapsis", "s", "infinite on the way out of an open path", func(c orbit.Conic, _ float64) float64 { return c.TimeToPeriapsis() }),
+		element("orbit.ascendingNode", "deg", "its longitude among the stars", func(c orbit.Conic, _ float64) float64 { return c.Node() / geom.Degree }).within(0, 360),
+		element("orbit.argumentOfPeriapsis", "deg", "", func(c orbit.Conic, _ float64) float64 { return c.Argument() / geom.Degree }).within(0, 360),
+		element("orbit.trueAnomaly", "deg", "negative before periapsis", func(c orbit.Conic, _ float64) float64 { return c.TrueAnomaly() / geom.Degree }).within(-180, 180),
+		element("orbit.meanAnomaly", "deg", "negative before periapsis", func(c orbit.Conic, _ float64) float64 { return c.MeanAnomaly() / geom.Degree }),
+		number("orbit.timeToTransition", "s", "to another sphere of influence; infinite if none comes within a lap", func(v *Vessel) float64 {
+			if next, changes := v.Path().Next(); changes {
+				return next.Epoch - v.world.Time()
+			}
+			return math.Inf(1)
+		}),
 	}
 }
 
@@ -122,7 +130,8 @@ func vesselSignals() []*Signal {
 	}
 	return []*Signal{
 		text("vessel.id", "", func(v *Vessel) string { return v.ID }),
-		text("vessel.name", "", func(v *Vessel) string { return v.Name }),
+		text("vessel.name", "", func(v *Vessel) string { return v.Name }).guarded(checkName).
+			settable(func(v *Vessel, value signal.Value) { v.Name = value.Text }),
 		text("vessel.type", "aircraft if it was built lying level; train if it is on a track", (*Vessel).kind).oneOf("rocket", "aircraft", "train"),
 		number("vessel.gearPosition", "", "0 is up and 1 down", (*Vessel).gearPosition).within(0, 1),
 		number("vessel.mass", "kg", "", mass),
@@ -133,7 +142,27 @@ func vesselSignals() []*Signal {
 		number("vessel.stage", "", "the stage that fired last; they count down to 0", func(v *Vessel) float64 { return float64(v.Stage) }),
 		text("vessel.situation", "", (*Vessel).Situation).oneOf("prelaunch", "landed", "flying", "suborbital", "orbiting", "escaping", "destroyed"),
 		number("vessel.parts", "", "how many", func(v *Vessel) float64 { return float64(len(v.Parts)) }),
+		number("vessel.seats", "", "each counts as taken", func(v *Vessel) float64 { return float64(v.Seats()) }),
+		number("vessel.missionTime", "s", "since it left its site", (*Vessel).MissionTime),
+		hottest("vessel.heat", "inside", func(p *part.Part) float64 { return p.Temperature / p.Def.MaxTemp }),
+		hottest("vessel.skinHeat", "on the skin", func(p *part.Part) float64 { return p.Skin / p.Def.SkinMaxTemp }),
 		flag("vessel.controllable", "it has a working command module", func(v *Vessel) bool { return v.Controllable() }),
 		event("vessel.focus", "makes it the active vessel", func(v *Vessel) { v.world.active = v }),
 	}
+}
+
+func hottest(name, where string, share func(*part.Part) float64) *Signal {
+	return number(name, "", "the worst part's temperature over its limit, "+where, func(v *Vessel) (worst float64) {
+		for _, p := range v.Parts {
+			worst = max(worst, share(p))
+		}
+		return worst
+	}).within(0, 1)
+}
+
+func checkName(v *Vessel, value signal.Value) error {
+	if value.Text == "" || checkTag(v, value) != nil {
+		return fmt.Errorf("a name is one line of 1 to %d bytes, with no braces, no // and no space at either end", maxTag)
+	}
+	return nil
 }

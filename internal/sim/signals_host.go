@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/gantry-sim/gantry/internal/sim/signal"
+import (
+	"cmp"
+
+	"github.com/gantry-sim/gantry/internal/sim/signal"
+)
 
 // The events that a host carries out once the world has accepted them. The world only logs them.
 const (
@@ -42,7 +46,8 @@ type ReplacementWitness interface {
 func (w *World) Become(restored *World) {
 	old := *w
 	*w = *restored
-	w.Warp, w.Paused, w.journal, w.blasts = old.Warp, old.Paused, old.journal, old.blasts
+	w.WarpEnd, w.WarpAfter = 0, 0 // a warp to a time ends with the time that it was set in
+	w.Warp, w.Paused, w.journal, w.blasts = cmp.Or(old.WarpAfter, old.Warp), old.Paused, old.journal, old.blasts
 	w.Arbiter, w.Workers, w.Witness = old.Arbiter, old.Workers, old.Witness
 	if old.rack.Live {
 		w.GoLive()

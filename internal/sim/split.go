@@ -56,7 +56,7 @@ func (w *World) split(v *Vessel) {
 		to.Rigid = whole.Piece(center, &piece)
 		to.motion, to.Calm, to.SAS, to.sun = old.Fork(&to.Rigid, w.Time()), false, control.Assist{}, sunlight{}
 		if i > 0 {
-			to.Aloft = v.Aloft
+			to.Aloft, to.Launched = v.Aloft, w.Time()-v.MissionTime()
 			w.enter(to)
 		}
 	}

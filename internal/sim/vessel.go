@@ -42,6 +42,9 @@ type vesselState struct {
 	Phase     string           `cfg:"phase"`
 	Controls  control.Controls `cfg:"CONTROLS"`
 	SAS       control.Assist   `cfg:"SAS"`
+	Launched  float64          `cfg:"launched,omitempty"` // when it left its site
+	StageLock bool             `cfg:"stageLock,omitempty"`
+	Nav       *Navigation      `cfg:"NAVIGATION"`
 }
 
 // Destroyed reports whether no part is left.
@@ -92,7 +95,9 @@ func (v *Vessel) logGround(sink, dt float64) {
 	if v.Aloft = min(v.Aloft+dt, 2*hop); v.Landed {
 		v.Aloft = 0
 	}
-	v.Prelaunch = v.Prelaunch && v.Landed && v.GroundSpeed().Len() < 1
+	if v.Prelaunch && (!v.Landed || v.GroundSpeed().Len() >= 1) {
+		v.Prelaunch, v.Launched = false, v.world.Time()
+	}
 }
 
 // brief tells the modules their surroundings. They hold one value through a tick, so they get the
@@ -113,7 +118,7 @@ func (v *Vessel) brief(dt float64) {
 	}
 }
 
-// steer turns the controls into the modules' input, through the pilot and SAS.
+// steer turns the controls into the modules' input, through the pilot, the attitude hold and SAS.
 func (v *Vessel) steer(dt float64) {
 	in := &v.Flight.Input
 	if !v.Controllable() {
@@ -125,14 +130,21 @@ func (v *Vessel) steer(dt float64) {
 	if v.pilot != nil {
 		v.autopilot(dt)
 	}
-	*in = v.Controls
+	if *in = v.Controls; v.Nav != nil && v.Nav.Hold.Engaged {
+		in.Turn, v.SAS = v.hold(in.Turn, dt), control.Assist{}
+		return
+	}
 	if !in.Groups.Has(control.SAS) || v.SASLevel < 0 || v.Landed {
 		v.SAS = control.Assist{}
 		return
 	}
 	var aim geom.Vec
-	if in.Hold.Level() <= v.SASLevel {
-		aim = in.Hold.Direction(v.navVelocity(), v.Up)
+	switch {
+	case in.Hold.Level() > v.SASLevel:
+	case v.Nav != nil:
+		aim = v.Nav.aim
+	default:
+		aim = v.Aim(in.Hold)
 	}
 	in.Turn = v.SAS.Assist(in.Turn, aim, v.Attitude, &v.sense.Plant, dt)
 }
@@ -255,19 +267,20 @@ func (v *Vessel) startState() part.StartState {
 	return part.Orbital
 }
 
-// nearGround reports whether the navball and SAS go by speed over the ground rather than in orbit.
-func (v *Vessel) nearGround() bool {
-	if depth := v.Body.AirDepth(); depth > 0 {
-		return v.Altitude < depth/2
+// MissionTime is the time since the vessel left its site, in s.
+func (v *Vessel) MissionTime() float64 {
+	if v.Prelaunch {
+		return 0
 	}
-	return v.Altitude < 0.06*v.Body.Radius
+	return v.world.Time() - v.Launched
 }
 
-func (v *Vessel) navVelocity() geom.Vec {
-	if v.nearGround() {
-		return v.GroundSpeed()
+// Seats is how many crew its parts hold. Every seat counts as taken.
+func (v *Vessel) Seats() (seats int) {
+	for _, p := range v.Parts {
+		seats += p.Def.Seats
 	}
-	return v.Vel
+	return seats
 }
 
 // RadarAltitude is the height of the centre of mass above the ground.

@@ -7,6 +7,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/control"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/nav"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/resource"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
@@ -189,8 +190,8 @@ func (view View) Markers(id string) ([]Marker, error) {
 	}
 	markers := []Marker{}
 	for i, name := range control.HoldNames {
-		if dir := control.Hold(i).Direction(v.navVelocity(), v.Up); !dir.IsZero() {
-			heading, pitch := bearing(body.Horizon(v.Up).Unrotate(dir))
+		if dir := v.Aim(control.Hold(i)); !dir.IsZero() {
+			heading, pitch := nav.Bearing(body.Horizon(v.Up).Unrotate(dir))
 			markers = append(markers, Marker{name, pitch / geom.Degree, heading / geom.Degree})
 		}
 	}

@@ -56,6 +56,8 @@ type World struct {
 	rack    *part.Rack
 	berths  []berth // scratch
 
+	navigating bool // some vessel has a Navigation
+
 	unplugged []*Vessel // scratch
 }
 
@@ -74,7 +76,10 @@ type clock struct {
 	Tick   int64   `cfg:"tick" range:"0,"`
 	Warp   float64 `cfg:"warp" range:"1,100000"` // for whoever paces the world
 	Paused bool    `cfg:"paused"`                // likewise
-	Pieces int     `cfg:"pieces" range:"0,"`     // vessels that have split off so far
+	// A warp to a time ends at the tick WarpEnd, and leaves WarpAfter.
+	WarpEnd   int64   `cfg:"warpEnd,omitempty" range:"0,"`
+	WarpAfter float64 `cfg:"warpAfter,omitempty" range:"0,100000"`
+	Pieces    int     `cfg:"pieces" range:"0,"` // vessels that have split off so far
 }
 
 // NewWorld returns a world with no vessels, at time 0.
@@ -134,6 +139,9 @@ func (w *World) Vessel(id string) (*Vessel, error) {
 // Step applies the commands and advances one tick. If it refuses one, it applies none, and still advances.
 func (w *World) Step(commands ...Command) error {
 	err := w.Apply(commands...)
+	if w.navigating {
+		w.guide()
+	}
 	w.fly(w.Time(), 1/w.Rate)
 	if w.railway != nil {
 		w.roll(1 / w.Rate)
@@ -190,6 +198,9 @@ func (w *World) settle() {
 	if lost {
 		w.Vessels = slices.DeleteFunc(w.Vessels, w.forget)
 	}
+	if w.WarpEnd != 0 {
+		w.easeWarp()
+	}
 }
 
 func (w *World) settleVessel(v *Vessel) {
@@ -223,6 +234,7 @@ func (w *World) enter(v *Vessel) {
 	for _, p := range v.Parts {
 		w.parts[p.ID] = p
 	}
+	w.navigating = w.navigating || v.Nav != nil
 	if v.Plugged {
 		v.Rehouse(w.rack, v.startState())
 	}
@@ -244,6 +256,9 @@ func (w *World) Leap(limit int64) int64 {
 		}
 	}
 	ticks := min(limit, int64(seconds*w.Rate))
+	if w.WarpEnd != 0 {
+		ticks = min(ticks, w.WarpEnd-w.Tick)
+	}
 	if ticks < 2 || w.portsAreNear() {
 		return 0
 	}

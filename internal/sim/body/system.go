@@ -54,7 +54,7 @@ func (s *System) add(b *Body) error {
 	if len(s.Bodies) == maxBodies || len(b.Sites) > maxBodies {
 		return cfg.Errorf(b.Pos, "a SYSTEM may have %d bodies, each with %d sites", maxBodies, maxBodies)
 	}
-	if s.find(b.Name) != nil {
+	if s.Find(b.Name) != nil {
 		return cfg.Errorf(b.Pos, "there is already a body called %q", b.Name)
 	}
 	if b.Air != nil {
@@ -84,7 +84,7 @@ func (s *System) add(b *Body) error {
 }
 
 func (s *System) link(b *Body) error {
-	if b.Parent = s.find(b.ParentName); b.Parent == nil || b.Orbit == nil || b.Orbit.Eccentricity >= 1 {
+	if b.Parent = s.Find(b.ParentName); b.Parent == nil || b.Orbit == nil || b.Orbit.Eccentricity >= 1 {
 		return fmt.Errorf("every body but the first needs a closed ORBIT and a parent that is listed before it")
 	}
 	if b.SOI == 0 {
@@ -94,7 +94,8 @@ func (s *System) link(b *Body) error {
 	return b.Orbit.Check()
 }
 
-func (s *System) find(name string) *Body {
+// Find returns the body with a name, in any letter case, or nil.
+func (s *System) Find(name string) *Body {
 	for _, b := range s.Bodies {
 		if strings.EqualFold(b.Name, name) {
 			return b
@@ -105,7 +106,7 @@ func (s *System) find(name string) *Body {
 
 // Body finds a body by name, in any letter case.
 func (s *System) Body(name string) (*Body, error) {
-	if b := s.find(name); b != nil {
+	if b := s.Find(name); b != nil {
 		return b, nil
 	}
 	names := make([]string, len(s.Bodies))

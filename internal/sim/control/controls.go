@@ -89,20 +89,23 @@ const (
 	Antinormal
 	RadialOut
 	RadialIn
+	Target
+	Antitarget
+	Maneuver
 )
 
 // HoldNames names the hold modes, in order.
-var HoldNames = []string{"stability", "prograde", "retrograde", "normal", "antinormal", "radialOut", "radialIn"}
+var HoldNames = []string{"stability", "prograde", "retrograde", "normal", "antinormal", "radialOut", "radialIn", "target", "antitarget", "maneuver"}
 
 func (h Hold) String() string { return HoldNames[h] }
 
 // Level is the SASServiceLevel that the mode needs.
-func (h Hold) Level() int { return min(2, (int(h)+1)/2) }
+func (h Hold) Level() int { return min(3, (int(h)+1)/2) }
 
 // Direction is where the mode points, given the velocity and up in one frame. It is zero for
-// Stability, and wherever it is not defined.
+// Stability, for the modes that need more than these, and wherever it is not defined.
 func (h Hold) Direction(velocity, up geom.Vec) geom.Vec {
-	if h == Stability || velocity.Len() < 0.1 {
+	if h == Stability || h > RadialIn || velocity.Len() < 0.1 {
 		return geom.Vec{}
 	}
 	dir := velocity.Unit()

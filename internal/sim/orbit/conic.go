@@ -70,13 +70,14 @@ func (c *Conic) Period() float64 {
 	if c.Alpha <= 0 {
 		return math.Inf(1)
 	}
-	return 2 * math.Pi / c.meanMotion()
+	return 2 * math.Pi / c.MeanMotion()
 }
 
 // Inclination is the tilt from the equator.
 func (c *Conic) Inclination() float64 { return c.Momentum.Angle(geom.V(0, 0, 1)) }
 
-func (c *Conic) meanMotion() float64 {
+// MeanMotion is the rate of the mean anomaly, in rad/s.
+func (c *Conic) MeanMotion() float64 {
 	a := math.Abs(c.Alpha)
 	return math.Sqrt(c.Mu * a * a * a)
 }
@@ -89,9 +90,9 @@ func (c *Conic) sincePeriapsis() float64 {
 	case math.Abs(c.Alpha*r) < 1e-9: // a parabola, by Barker's equation
 		return sigma * (c.Periapsis() + sigma*sigma/6) / math.Sqrt(c.Mu)
 	case c.Alpha > 0:
-		return (math.Atan2(eSin, 1-r*c.Alpha) - eSin) / c.meanMotion()
+		return (math.Atan2(eSin, 1-r*c.Alpha) - eSin) / c.MeanMotion()
 	}
-	return (eSin - math.Asinh(eSin/c.Eccentricity)) / c.meanMotion()
+	return (eSin - math.Asinh(eSin/c.Eccentricity)) / c.MeanMotion()
 }
 
 // TimeToApoapsis is +Inf on an open path.

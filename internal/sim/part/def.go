@@ -19,6 +19,7 @@ type Def struct {
 	Class          string   `cfg:"module"`
 	Mass           float64  `cfg:"mass,t" range:"0,1e15"`   // dry
 	Cost           float64  `cfg:"cost" range:"-1e15,1e15"` // with full tanks
+	Seats          int      `cfg:"CrewCapacity" range:"0,1000000"`
 	Crossfeed      bool     `cfg:"fuelCrossFeed"`
 	NoCrossfeedKey string   `cfg:"NoCrossFeedNodeKey"`
 	CrashTolerance float64  `cfg:"crashTolerance" range:"0,"` // m/s
