@@ -11,6 +11,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/gamedata"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/module"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 var update = flag.Bool("update", false, "remake the table of docs/signals.md")
@@ -36,6 +37,14 @@ func TestSignalsPageIsCurrent(t *testing.T) {
 		w, err := catalog.Open(section[0])
 		if err != nil {
 			t.Fatal(err)
+		}
+		// These signals are listed only while they have a value.
+		for _, set := range [][2]string{{"control.target", "Mun"}, {"node.add", "60 1"}, {"attitude.hold", "true"}} {
+			if section[0] == "pad" {
+				if err := w.Apply(sim.Command{Name: set[0], Value: signal.Str(set[1])}); err != nil {
+					t.Fatal(err)
+				}
+			}
 		}
 		page += section[1] + "\n| Name | Type | Unit | Set | Meaning |\n|---|---|---|---|---|\n"
 		for _, s := range w.Catalog(w.Find(sim.Active)) {

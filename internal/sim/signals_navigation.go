@@ -18,9 +18,10 @@ import (
 // noTarget is the value of control.target while there is none.
 const noTarget = "none"
 
-// when makes a signal read None unless a vessel has what it measures.
+// when makes a signal read None, and leaves it out of lists, unless a vessel has what it measures.
 func (s *Signal) when(has func(*Vessel) bool) *Signal {
 	get := s.get
+	s.fits = has
 	s.get = func(v *Vessel) signal.Value {
 		if !has(v) {
 			return signal.Value{}
@@ -45,7 +46,9 @@ func navigationSignals() []*Signal {
 		bearings("orbit.heading", "orbit.pathAngle", "the orbital velocity", func(v *Vessel) geom.Vec { return v.Vel }),
 		targetSignals(), nodeSignals(), attitudeSignals())
 	for _, s := range list {
-		s.fits = func(v *Vessel) bool { return v.car == nil }
+		if s.fits == nil {
+			s.fits = func(v *Vessel) bool { return v.car == nil }
+		}
 	}
 	return list
 }

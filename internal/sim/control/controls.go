@@ -100,7 +100,12 @@ var HoldNames = []string{"stability", "prograde", "retrograde", "normal", "antin
 func (h Hold) String() string { return HoldNames[h] }
 
 // Level is the SASServiceLevel that the mode needs.
-func (h Hold) Level() int { return min(3, (int(h)+1)/2) }
+func (h Hold) Level() int {
+	if h > RadialIn {
+		return 3
+	}
+	return min(2, (int(h)+1)/2)
+}
 
 // Direction is where the mode points, given the velocity and up in one frame. It is zero for
 // Stability, for the modes that need more than these, and wherever it is not defined.
