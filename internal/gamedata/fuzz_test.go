@@ -59,8 +59,10 @@ func TestExtremeNumbers(t *testing.T) {
 	}
 }
 
-// baseFiles are the built-in content and the samples, parsed once.
-var baseFiles = sync.OnceValue(func() []File { return append(must(builtinFiles()), must(ReadDir("testdata"))...) })
+// baseFiles are the built-in content and the samples, parsed once. The stand-ins would only repeat the same modules.
+var baseFiles = sync.OnceValue(func() []File {
+	return append(slices.DeleteFunc(must(builtinFiles()), func(f File) bool { return f.playsGame() }), must(ReadDir("testdata"))...)
+})
 
 // try reads a file and flies it. A file may be refused; a fault is what must never happen to one that is not.
 func (g target) try(text string) (flown bool, fault error) {

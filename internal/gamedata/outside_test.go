@@ -85,7 +85,7 @@ func TestPublishedCraftsOfModAndStockParts(t *testing.T) {
 		}
 	}
 	_, err := must(Load()).Craft(publishedCraft(t, "NovaPunch/NP - Odin CSM"))
-	if mentions(t, err, "NP.Capsule"); strings.Contains(err.Error(), "solarPanels4") {
+	if mentions(t, err, "NP.OdinSM"); strings.Contains(err.Error(), "solarPanels4") {
 		t.Errorf("only the mod's parts are missing: %v", err)
 	}
 }
