@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/flatout"
@@ -17,6 +18,8 @@ type fly struct {
 	start
 	outputs
 	cues []string
+	// driven is set if something else works the controls.
+	driven bool
 }
 
 func flyCommand(in *inputs) *cobra.Command {
@@ -40,11 +43,14 @@ scenario's own "until", or when its autopilot has finished, or after 600 s.
 			return f.run(c.Context(), args[0])
 		},
 	}
-	flags := c.Flags()
+	f.register(c.Flags())
+	return c
+}
+
+func (f *fly) register(flags *pflag.FlagSet) {
 	f.start.register(flags)
 	f.outputs.register(flags)
 	flags.StringArrayVar(&f.cues, "at", nil, "set a control at a time: `SECONDS:NAME=VALUE` (may repeat)")
-	return c
 }
 
 func (f *fly) run(ctx context.Context, name string) error {
@@ -89,14 +95,14 @@ func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.
 	switch {
 	case f.until != "" || f.timed:
 	case scenario.Until != "":
-		if run.Until, err = flatout.Condition(world, scenario.Until); err != nil {
+		if run.Until, err = run.Source().Condition(scenario.Until); err != nil {
 			err = cfg.Errorf(scenario.Source.At("until"), "until: %v", err)
 		}
 	case piloted && world.Find(sim.Active).Car() == nil: // a driver never hands back
 		run.Until, err = flatout.Condition(world, `control.pilot == "none"`)
 	}
 	switch v := world.Find(sim.Active); {
-	case piloted || f.cues != nil || !v.Landed:
+	case piloted || f.driven || f.cues != nil || !v.Landed:
 	case v.Car() == nil:
 		name := map[bool]string{false: "ascent", true: "circuit"}[v.Aircraft]
 		tell("note: nothing is flying it; add --pilot %s, or --at \"0:control.throttle=1\" --at \"0:control.stage\"", name)

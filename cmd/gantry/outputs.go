@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -166,7 +167,8 @@ func (o *outputs) trace(ctx context.Context, run *flatout.Run, trace *flatout.Tr
 		}
 	}
 	if o.record != "" {
-		options := record.Options{Scenario: scenario, Signals: o.signals, Every: max(record.DefaultEvery, run.Length/samplesInLongRun)}
+		stored := slices.DeleteFunc(slices.Clone(o.signals), flatout.IsExtreme)
+		options := record.Options{Scenario: scenario, Signals: stored, Every: max(record.DefaultEvery, run.Length/samplesInLongRun)}
 		if o.sampled {
 			options.Every = o.every
 		}
@@ -215,7 +217,7 @@ func (o *outputs) print(run *flatout.Run, trace *flatout.Trace) (err error) {
 	case !o.json && run.World == nil:
 		return printStored(run.Source(), trace)
 	case !o.json:
-		return report.WriteFlight(os.Stdout, run.World, trace.Signals())
+		return report.WriteFlight(os.Stdout, run.World, trace.Signals(), run.Source().Read)
 	}
 	values := map[string]signal.Value{}
 	if run.World == nil {
@@ -233,18 +235,11 @@ func (o *outputs) print(run *flatout.Run, trace *flatout.Trace) (err error) {
 
 // verdict tells what was and was not met.
 func verdict(run *flatout.Run, ending flatout.Ending, expects []*expression.Condition) (failure error) {
-	switch {
-	case ending == flatout.GaveUp:
-		tell("FAIL  %v was still not true after %d hours (%s); give --for to wait longer", run.Until, flatout.Patience/3600, run.Until.Explain())
+	if why := run.Shortfall(ending); why != "" {
+		tell("FAIL  %s", why)
 		failure = errFailed
-	case ending == flatout.Destroyed && run.Until != nil:
-		tell("FAIL  the vessel was destroyed before %v", run.Until)
-		failure = errFailed
-	case ending == flatout.RanOut && run.Length >= 0:
+	} else if ending == flatout.RanOut && run.Length >= 0 {
 		tell("note: the recording ends after %g s", run.Player.Elapsed())
-	case ending == flatout.RanOut && run.Until != nil:
-		tell("FAIL  the recording ended before %v (%s)", run.Until, run.Until.Explain())
-		failure = errFailed
 	}
 	for _, c := range expects {
 		met, err := c.Eval()

@@ -12,13 +12,14 @@ import (
 type progress struct {
 	verb  string
 	total float64 // s; not above 0 if unknown
+	began time.Time
 	due   time.Time
 	width int
 	off   bool
 }
 
 func newProgress(verb string, total float64) *progress {
-	return &progress{verb: verb, total: total, due: time.Now().Add(500 * time.Millisecond), off: !term.IsTerminal(int(os.Stderr.Fd()))}
+	return &progress{verb: verb, total: total, began: time.Now(), due: time.Now().Add(500 * time.Millisecond), off: !term.IsTerminal(int(os.Stderr.Fd()))}
 }
 
 func (p *progress) show(seconds float64) {
@@ -29,6 +30,18 @@ func (p *progress) show(seconds float64) {
 	if p.total > 0 {
 		line += fmt.Sprintf(" of %.0f (%.0f %%)", p.total, 100*seconds/p.total)
 	}
+	p.write(line)
+}
+
+// count shows some work's progress, and when it should end if it keeps its pace.
+func (p *progress) count(done, total int, line func() string) {
+	if !p.off && time.Now().After(p.due) {
+		left := time.Duration(float64(time.Since(p.began)) * float64(total-done) / float64(done))
+		p.write(fmt.Sprintf("%s; %v left", line(), left.Round(time.Second)))
+	}
+}
+
+func (p *progress) write(line string) {
 	fmt.Fprintf(os.Stderr, "\r%-*s", p.width, line)
 	p.due, p.width = time.Now().Add(100*time.Millisecond), len(line)
 }

@@ -74,7 +74,8 @@ type Run struct {
 	// Observe, if set, is called at every step. Unlike Sample it never shortens a leap.
 	Observe func() error
 
-	logged uint64
+	logged   uint64
+	extremes []*extreme
 }
 
 // Ending says why a run stopped.
@@ -93,9 +94,9 @@ const (
 // Source gives the run's signals.
 func (r *Run) Source() Source {
 	if r.World == nil {
-		return Stored(r.Player)
+		return r.withExtremes(Stored(r.Player))
 	}
-	return Flown(r.World)
+	return r.withExtremes(Flown(r.World))
 }
 
 // Check refuses, before anything is flown, a cue that could never be carried out.
@@ -158,6 +159,9 @@ func (r *Run) judge(late bool, outOfTime Ending) (ending Ending, over bool, err 
 }
 
 func (r *Run) observe() error {
+	for _, e := range r.extremes {
+		e.update()
+	}
 	if r.Observe == nil {
 		return nil
 	}

@@ -46,7 +46,7 @@ func (from Source) Read(name string) signal.Value {
 
 // Condition compiles an expression on the signals.
 func (from Source) Condition(text string) (*expression.Condition, error) {
-	return expression.Compile(text, func(name string) (signal.Kind, func() signal.Value, error) {
+	return expression.Compile(quoteExtremes(text), func(name string) (signal.Kind, func() signal.Value, error) {
 		r, err := from(name)
 		if err != nil {
 			return signal.None, nil, err

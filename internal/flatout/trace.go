@@ -84,6 +84,9 @@ func (t *Trace) Signals() (list []*sim.Signal) {
 	return list
 }
 
+// Readings lists what is traced, with the means to read it.
+func (t *Trace) Readings() []Reading { return t.signals }
+
 // WriteCSV writes a header now, and a row at every Sample.
 func (t *Trace) WriteCSV(out io.Writer) error {
 	t.csv = csv.NewWriter(out)

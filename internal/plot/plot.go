@@ -1,4 +1,4 @@
-// Package plot draws signals against time, one panel each, to a PNG, SVG or PDF file.
+// Package plot draws signals against time, one panel each, or the spread of many runs, to a PNG, SVG or PDF file.
 //
 // It draws on gonum/plot's canvases and lays the panels out itself, since they share a time axis,
 // margins and a strip of marks.
@@ -60,7 +60,11 @@ func Write(path, title string, time []float64, series []Series, marks []Mark) er
 	if err != nil {
 		return err
 	}
-	data, err := render(fig, extension(path))
+	return writePage(path, fig.width, fig.height, fig.draw)
+}
+
+func writePage(path string, width, height vg.Length, paint func(draw.Canvas)) error {
+	data, err := render(width, height, paint, extension(path))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -84,17 +88,17 @@ func checkData(time []float64, series []Series) error {
 	return nil
 }
 
-func render(fig *figure, ext string) ([]byte, error) {
+func render(width, height vg.Length, paint func(draw.Canvas), ext string) ([]byte, error) {
 	var canvas vg.CanvasWriterTo
 	switch ext {
 	case ".svg":
-		canvas = vgsvg.New(fig.width, fig.height)
+		canvas = vgsvg.New(width, height)
 	case ".pdf":
-		canvas = pdfCanvas{vgpdf.New(fig.width, fig.height)}
+		canvas = pdfCanvas{vgpdf.New(width, height)}
 	default:
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(fig.width, fig.height), vgimg.UseDPI(pngDPI))}
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDPI))}
 	}
-	fig.draw(draw.New(canvas))
+	paint(draw.New(canvas))
 	var buf bytes.Buffer
 	if _, err := canvas.WriteTo(&buf); err != nil {
 		return nil, err

@@ -17,14 +17,14 @@ func LogLine(l sim.LogLine) string {
 }
 
 // WriteFlight prints where a vessel ended, and the values of some signals.
-func WriteFlight(out io.Writer, w *sim.World, signals []*sim.Signal) error {
+func WriteFlight(out io.Writer, w *sim.World, signals []*sim.Signal, read func(name string) signal.Value) error {
 	v, t := w.Find(sim.Active), newTable(out, 0)
 	t.row(fmt.Sprintf("%s after %s s: %s, at %s", v.Name, figure(w.Time(), 2), v.Situation(), v.Body.Name))
 	for _, s := range signals {
 		if s.Name == "time" {
 			continue
 		}
-		value := s.Read(v)
+		value := read(s.Name)
 		text := value.String()
 		if value.Kind == signal.Number && math.IsInf(value.Num, 0) {
 			text = "none"

@@ -1,0 +1,232 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gantry-sim/gantry/internal/flatout"
+	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sweep"
+	"github.com/gantry-sim/gantry/internal/sweep/kit"
+	"github.com/gantry-sim/gantry/internal/sweep/vary"
+)
+
+const (
+	defaultRuns = 100 // if there is no list or range to count them
+	maxJobs     = 1024
+)
+
+// sweeper is the flags of gantry sweep.
+type sweeper struct {
+	fly
+	vary             []string
+	seed             int64
+	runs, only, jobs int
+	journal          string
+	fresh            bool
+}
+
+func sweepCommand(in *inputs) *cobra.Command {
+	s := &sweeper{fly: fly{inputs: in}}
+	c := &cobra.Command{
+		Use:   "sweep SCENARIO|CRAFT|SAVE",
+		Short: "Fly many runs with some values varied, and describe their spread",
+		Long: `Fly many runs with some values varied, and describe their spread.
+
+--vary NAME=VALUES sets a value, and NAME*=VALUES multiplies its usual one.
+
+NAME     wind.KEY, vessel.KEY, orbit.KEY, pilot.KEY, vessel.ID.KEY, body.NAME.KEY, tickRate
+           a key of the scenario: wind.speed, vessel.heading, pilot.altitude, vessel.craft
+         part.ID.KEY, part.ID.MODULE.KEY, part.ID.RESOURCE.amount
+           a field of a part, in its file's unit: part.mainEngine.ModuleEngines.maxThrust
+         any signal that can be set (see "gantry signals"), or at.N for the time of the Nth --at
+VALUES   uniform(LOW,HIGH)  normal(MEAN,DEVIATION[,LOW,HIGH])  integer(LOW,HIGH)  choice(A,B,…)
+         A,B,C  FIRST..LAST[:STEP]   (the runs go through every combination of these two)
+
+Runs stop as in "gantry fly". --signals and --expect also take min(SIGNAL) and max(SIGNAL) over a run.
+After Ctrl-C or a crash, the same command goes on from where it was.`,
+		Example: `  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --runs 1000 --csv runs.csv --plot runs.png
+  gantry sweep orbit --vary "pilot.altitude=80000..200000:20000" --expect "max(flight.gForce) < 5"
+  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --only 317 --record 317.mcap`,
+		Args: arguments(1, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if err := s.check(c.Flags(), args[0]); err != nil {
+				return err
+			}
+			return s.run(c.Context(), args[0])
+		},
+	}
+	s.register(c.Flags())
+	return c
+}
+
+func (s *sweeper) register(flags *pflag.FlagSet) {
+	s.fly.register(flags)
+	flags.StringArrayVar(&s.vary, "vary", nil, "give each run its own value: `NAME=VALUES` (may repeat)")
+	flags.IntVar(&s.runs, "runs", 0, "fly `N` runs (default: every combination of the lists and ranges, or else 100)")
+	flags.Int64Var(&s.seed, "seed", 1, "the whole number `S` that decides the random values")
+	flags.IntVar(&s.only, "only", 0, "fly just the run `N`, with fly's outputs")
+	flags.IntVar(&s.jobs, "jobs", runtime.GOMAXPROCS(0), "fly `N` runs at once on this machine")
+	flags.StringVar(&s.journal, "journal", "", "keep the rows in `FILE` as they come, and go on from those that it has")
+	flags.BoolVar(&s.fresh, "fresh", false, "begin again, whatever the journal has")
+	for name, usage := range map[string]string{
+		"signals": "the signals `A,B` to measure at the end of each run",
+		"expect":  "fail each run in which `EXPR` is not true at the end (may repeat)",
+		"csv":     "write a row for each run to `FILE`, or - for standard output",
+		"plot":    "draw the dispersion and histograms in `FILE`: .png, .svg or .pdf",
+		"json":    "print the summary as one object",
+	} {
+		flags.Lookup(name).Usage = usage
+	}
+	for _, name := range flagsOfOneRun {
+		flags.Lookup(name).Usage = "with --only, " + flags.Lookup(name).Usage
+	}
+}
+
+var flagsOfOneRun = []string{"every", "record", "save"}
+
+func (s *sweeper) check(flags *pflag.FlagSet, input string) error {
+	switch {
+	case flags.Changed("runs") && (s.runs < 1 || s.runs > vary.MaxRuns):
+		return fmt.Errorf("--runs takes 1 to %d", vary.MaxRuns)
+	case flags.Changed("only") && (s.only < 1 || s.only > cmp.Or(s.runs, vary.MaxRuns)):
+		return fmt.Errorf("--only takes the number of a run, 1 to %d", cmp.Or(s.runs, vary.MaxRuns))
+	case s.jobs < 1 || s.jobs > maxJobs:
+		return fmt.Errorf("--jobs takes 1 to %d", maxJobs)
+	}
+	for _, name := range flagsOfOneRun {
+		if flags.Changed(name) && s.only == 0 {
+			return fmt.Errorf("--%s is for one run; choose it with --only N", name)
+		}
+	}
+	for flag, path := range map[string]string{"--csv": s.csv, "--plot": s.plot} {
+		if s.journal != "" && (filepath.Clean(path) == filepath.Clean(s.journal) || sameFile(path, s.journal)) {
+			return fmt.Errorf("--journal and %s name the same file", flag)
+		}
+	}
+	return s.outputs.check(flags, input)
+}
+
+func (s *sweeper) run(ctx context.Context, name string) error {
+	variables, err := vary.ParseAll(s.vary)
+	if err != nil {
+		return fmt.Errorf("--vary: %w", err)
+	}
+	in, err := s.gather(name, variables)
+	if err != nil {
+		return err
+	}
+	opened, err := sweep.Open(in)
+	if err != nil {
+		return err
+	}
+	if s.only > 0 {
+		return s.flyOne(ctx, opened)
+	}
+	all := variables.Combinations()
+	if s.runs = cmp.Or(s.runs, all, defaultRuns); s.runs < all {
+		tell("note: %d runs try only some of the %d combinations; leave out --runs to fly them all", s.runs, all)
+	}
+	if err := opened.Try(s.runs); err != nil {
+		return err
+	}
+	s.advise(opened)
+	return s.flyAll(ctx, in, opened.NewTable(s.runs))
+}
+
+// gather loads the scenario, and settles all that decides a run.
+func (s *sweeper) gather(name string, variables vary.Set) (*sweep.Inputs, error) {
+	scenario, world, err := s.open(s.inputs, name)
+	if err != nil {
+		return nil, err
+	}
+	s.driven = slices.ContainsFunc(variables, func(v vary.Variable) bool {
+		return strings.HasPrefix(v.Name, "control.") || strings.HasPrefix(v.Name, "cab.") || strings.HasSuffix(v.Name, ".pilot")
+	})
+	run, err := s.plan(scenario, world)
+	if err != nil {
+		return nil, err
+	}
+	in := &sweep.Inputs{Plan: sweep.Plan{Seed: s.seed, Vary: s.vary, Length: run.Length, At: s.cues, Expect: s.expects, Signals: s.signals}}
+	if run.Until != nil {
+		in.Plan.Until = run.Until.String()
+	}
+	if s.signals == nil {
+		in.Plan.Signals = sweptSignals(world.Find(sim.Active))
+	}
+	spares, err := s.spareCrafts(variables)
+	if err != nil {
+		return nil, err
+	}
+	in.Kit, err = kit.Pack(scenario, world, spares)
+	return in, err
+}
+
+// sweptSignals are those to measure when the user names none.
+func sweptSignals(v *sim.Vessel) []string {
+	switch {
+	case v.Car() != nil:
+		return []string{"train.speed", "train.distance", "train.brakePipe", "max(train.speed)", "max(train.current)", "max(train.couplerForce)"}
+	case v.Aircraft:
+		return []string{
+			"vessel.situation", "flight.latitude", "flight.longitude", "flight.altitude", "flight.surfaceSpeed", "vessel.mass",
+			"max(flight.angleOfAttack)", "max(flight.gForce)",
+		}
+	}
+	return []string{
+		"vessel.situation", "flight.latitude", "flight.longitude", "flight.altitude", "flight.surfaceSpeed", "vessel.mass",
+		"orbit.apoapsis", "orbit.periapsis", "orbit.inclination", "max(flight.dynamicPressure)",
+	}
+}
+
+// spareCrafts loads the crafts that a vessel's may be changed to.
+func (s *sweeper) spareCrafts(variables vary.Set) (map[string]*part.Blueprint, error) {
+	spares := map[string]*part.Blueprint{}
+	for _, v := range variables {
+		for i := 0; sweep.IsCraft(v.Name) && i < len(v.Words); i++ {
+			var err error
+			if spares[v.Words[i]], err = s.catalog.Craft(v.Words[i]); err != nil {
+				return nil, fmt.Errorf("--vary: %s: %w", v.Name, err)
+			}
+		}
+	}
+	return spares, nil
+}
+
+// advise tells of sweeps whose runs are more alike than their author may think.
+func (s *sweeper) advise(opened *sweep.Sweep) {
+	varies := func(name string) bool {
+		return slices.ContainsFunc(opened.Variables, func(v vary.Variable) bool { return strings.EqualFold(v.Name, name) })
+	}
+	gusty := varies("wind.turbulence") || flatout.Flown(opened.Kit.Usual()).Read("wind.turbulence").Num > 0
+	switch {
+	case gusty && !varies("wind.seed"):
+		tell(`note: every run meets the same gusts; for others, add --vary "wind.seed=integer(1,1e9)"`)
+	case len(s.vary) == 0 && s.runs > 1:
+		tell(`note: nothing is varied, so every run is the same; add --vary "wind.speed=uniform(0,20)", say`)
+	}
+}
+
+// flyOne flies one run as fly would.
+func (s *sweeper) flyOne(ctx context.Context, opened *sweep.Sweep) error {
+	tell("run %d: %s", s.only, opened.Describe(s.only))
+	world, cues, err := opened.Start(s.only)
+	if err != nil {
+		return fmt.Errorf("run %d cannot start: %w", s.only, err)
+	}
+	run := &flatout.Run{World: world, Cues: cues}
+	s.until = opened.Until
+	if err := s.limit(run); err != nil {
+		return err
+	}
+	return s.produce(ctx, run, opened.Kit.Scenario)
+}
