@@ -82,8 +82,18 @@ func OnSide(def *part.Def, parent *part.Placement, height, angle, twist float64)
 	out := turn.Rotate(geom.V(0, 1, 0))
 	shape := parent.Def.Shape(parent.AttachNodes())
 	at := geom.V(height, shape.Center.Y, shape.Center.Z).Along(out, skin(&shape, height, out))
-	rot := geom.AxisAngle(out, twist).Mul(turn).Mul(geom.Between(inward(def), geom.V(0, -1, 0)))
+	rot := geom.AxisAngle(out, twist).Mul(turn).Mul(facing(inward(def)))
 	return geom.Pose{Pos: at.Sub(rot.Rotate(def.Surface.Pos)), Rot: rot}
+}
+
+// facing turns a part so that its inward direction is to the left. One that slants, as a leg's does,
+// is spun about the part's axis first, so that the part leans straight out and not sideways.
+func facing(in geom.Vec) geom.Quat {
+	spin := geom.Identity()
+	if in.X != 0 && in.Z != 0 {
+		spin = geom.AxisAngle(geom.V(1, 0, 0), math.Pi-math.Atan2(in.Z, in.Y))
+	}
+	return geom.Between(spin.Rotate(in), geom.V(0, -1, 0)).Mul(spin)
 }
 
 // inward is the direction, in a part's frame, of the surface that it is attached to. The game
