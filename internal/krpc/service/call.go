@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"math"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -19,6 +20,8 @@ type World interface {
 	Do(ctx context.Context, commands ...sim.Command) error
 	Post(commands ...sim.Command) error
 	Until(ctx context.Context, done func(sim.View) bool) error
+	UntilTick(ctx context.Context, tick int64, done func(sim.View) bool) error
+	Lockstep() bool
 }
 
 // Call is what a procedure knows of its caller and of the world.
@@ -34,6 +37,15 @@ type Call struct {
 }
 
 var errPassive = InvalidOperation("a stream or an expression can only read: this call changes the world or waits for it")
+
+// Active returns an error in a stream or an expression. A procedure that returns a value and
+// changes something other than the world asks it first.
+func (c *Call) Active() error {
+	if c.Passive {
+		return errPassive
+	}
+	return nil
+}
 
 // Do applies commands, all or none, and returns once the view shows the result.
 func (c *Call) Do(commands ...sim.Command) error {
@@ -57,10 +69,13 @@ func sourced(commands []sim.Command) []sim.Command {
 
 // Until waits until done, which is tested now and after every tick with c.View up to date.
 // done may only read.
-func (c *Call) Until(done func() bool) error {
+func (c *Call) Until(done func() bool) error { return c.UntilTick(math.MaxInt64, done) }
+
+// UntilTick is Until that also returns at a tick, which no leap passes. done may be nil.
+func (c *Call) UntilTick(tick int64, done func() bool) error {
 	var panicked error
 	err := c.Unlocked(func() error {
-		return c.World.Until(c.Context, func(v sim.View) (over bool) {
+		return c.World.UntilTick(c.Context, tick, func(v sim.View) (over bool) {
 			defer func() { // this may be the goroutine that paces the world
 				if value := recover(); value != nil {
 					panicked, over = &Panic{"a wait", value, string(debug.Stack())}, true
@@ -68,7 +83,7 @@ func (c *Call) Until(done func() bool) error {
 				c.Passive = false
 			}()
 			c.View, c.Passive = v, true
-			return done()
+			return done != nil && done()
 		})
 	})
 	if panicked != nil {
@@ -130,7 +145,7 @@ func (c *Client) OnLeave(key any, run func(*Call)) {
 func (r *Registry) Leave(c *Call) (err error) {
 	for _, u := range c.Client.leaving {
 		func() {
-			defer catch("a clean-up", &err)
+			defer Catch("a clean-up", &err)
 			u.run(c)
 		}()
 	}
@@ -139,7 +154,8 @@ func (r *Registry) Leave(c *Call) (err error) {
 	return err
 }
 
-func catch(procedure string, err *error) {
+// Catch, when deferred, turns a panic into an error.
+func Catch(procedure string, err *error) {
 	if value := recover(); value != nil {
 		*err = &Panic{procedure, value, string(debug.Stack())}
 	}

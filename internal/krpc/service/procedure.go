@@ -117,7 +117,7 @@ func (r *Registry) Find(call *wire.Call) (*Procedure, error) {
 
 // Invoke calls the procedure, with the world locked. The result's value is appended to buffer.
 func (p *Procedure) Invoke(c *Call, arguments []wire.Argument, buffer []byte) (result wire.Result, err error) {
-	defer catch(p.Name, &err)
+	defer Catch(p.Name, &err)
 	in, err := p.arguments(c, arguments, make([]reflect.Value, 0, 8))
 	if err != nil {
 		return result, err
@@ -133,13 +133,6 @@ func (p *Procedure) Invoke(c *Call, arguments []wire.Argument, buffer []byte) (r
 	return result, err
 }
 
-// Check returns the error that Invoke would give for these arguments.
-func (p *Procedure) Check(c *Call, arguments []wire.Argument) (err error) {
-	defer catch(p.Name, &err)
-	_, err = p.arguments(c, arguments, nil)
-	return err
-}
-
 func (p *Procedure) arguments(c *Call, arguments []wire.Argument, in []reflect.Value) ([]reflect.Value, error) {
 	for _, a := range arguments {
 		if int64(a.Position) >= int64(len(p.Parameters)) {
@@ -151,14 +144,12 @@ func (p *Procedure) arguments(c *Call, arguments []wire.Argument, in []reflect.V
 	}
 	for i := range p.Parameters {
 		q := &p.Parameters[i]
-		a := wire.Argument{Value: q.Default, Null: q.DefaultIsNull}
-		if j := slices.IndexFunc(arguments, func(a wire.Argument) bool { return int(a.Position) == i }); j >= 0 {
-			a = arguments[j]
-		} else if !q.HasDefault {
+		a, ok := p.argument(i, arguments)
+		if !ok {
 			return nil, Argument("%v needs the argument %s", p, q.Name)
 		}
 		v := reflect.New(q.goType).Elem()
-		if a.Null || q.codec.hasNull() && string(a.Value) == wire.Null {
+		if a.Null {
 			if !q.Nullable {
 				return nil, ArgumentNull("%v: %s cannot be null", p, q.Name)
 			}

@@ -1,13 +1,13 @@
 package krpc
 
 // Error is a call's or a request's failure. Service and Name, if set, name the exception to raise.
-type Error struct{ Service, Name, Description string }
+type Error struct{ Service, Name, Description, Stack string }
 
 func (e *Error) Error() string { return e.Description }
 
 // Append adds the message.
 func (e *Error) Append(b []byte) []byte {
-	return appendText(appendText(appendText(b, 1, e.Service), 2, e.Name), 3, e.Description)
+	return appendText(appendText(appendText(appendText(b, 1, e.Service), 2, e.Name), 3, e.Description), 4, e.Stack)
 }
 
 func failure(b []byte) (*Error, error) {

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/krpc/services"
+	"github.com/gantry-sim/gantry/internal/link/krpc"
+)
+
+var krpcKeys = krpc.Keys
+
+func openKRPC(w *wiring) error {
+	options, err := krpc.ReadOptions(w.settings, w.lan)
+	if err != nil || !options.Addr.IsValid() {
+		return err
+	}
+	options.Register = services.Register
+	link, err := krpc.Listen(options)
+	if host.InUse(err) && !krpc.Chosen(w.settings) { // the game itself may have the ports
+		w.banner = append(w.banner, "kRPC:    off, since port 50000 or 50001 is in use; choose others with --set krpc.listen=HOST:PORT")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	w.add(link, "kRPC", "tcp %v, streams on port %d", link.Addr(), link.Addr().Port()+1)
+	w.risks = append(w.risks, "anyone on your network can read and fly every vessel over kRPC, which has no password.")
+	return nil
+}
