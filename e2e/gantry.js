@@ -69,7 +69,7 @@ const setting = (sets) => sets.flatMap((set) => ["--set", set]);
 
 /** Runs `gantry serve` on loopback until the test ends. */
 export async function serve(t, scenario, address = "127.0.0.1:0", sets = []) {
-  const args = ["serve", scenario, "--http", address, ...setting(["gauge.listen=off", ...sets])];
+  const args = ["serve", scenario, "--http", address, ...setting(["gauge.listen=off", "krpc.listen=off", ...sets])];
   const gantry = await launch(t, args, "Cockpit");
   const signals = () => gantry.api("vessels/active/signals");
   return {
@@ -90,6 +90,6 @@ export async function channel(t, id, sets) {
 
 /** Runs `gantry join` on loopback until the test ends. */
 export function joinWorld(t, address, scenario, sets) {
-  const args = ["join", address, scenario, "--http", "127.0.0.1:0", ...setting(["gauge.listen=off", ...sets])];
+  const args = ["join", address, scenario, "--http", "127.0.0.1:0", ...setting(["gauge.listen=off", "krpc.listen=off", ...sets])];
   return launch(t, args, "Cockpit");
 }

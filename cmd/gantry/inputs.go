@@ -33,7 +33,7 @@ var keys = slices.Concat([]settings.Key{
 	{Name: keyPatches, Default: "true", Help: "apply ModuleManager patches"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
-}, pluginKeys, checkKeys, gauge.Keys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
+}, pluginKeys, checkKeys, gauge.Keys, krpcKeys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.
 const maxWarnings = 20

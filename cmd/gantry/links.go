@@ -17,7 +17,7 @@ import (
 // openers each open the links of one kind that the settings ask for. The page comes last, since
 // the others add routes to it.
 var openers = []func(*wiring) error{
-	openGauges, openSerial, openMultiplayer, openDirector, openDIS, openViewpoint, openCIGI, openWindow, openPage,
+	openGauges, openKRPC, openSerial, openMultiplayer, openDirector, openDIS, openViewpoint, openCIGI, openWindow, openPage,
 }
 
 // wiring is the links of one served world, while they are being opened.
