@@ -10,7 +10,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/serialport"
 )
 
-var serialKeys = slices.Concat(uart.Keys, uart2Keys)
+var serialKeys = slices.Concat(uart.Keys, uart2Keys, simpitKeys)
 
 // serialLink is a link on serial ports, which it opens when it runs.
 type serialLink interface {
@@ -27,10 +27,13 @@ func openSerial(w *wiring) error {
 	if desk != nil {
 		err = taken.add(w, desk, "Desk", "UART v1")
 	}
+	if err == nil {
+		err = openUART2(w, &taken)
+	}
 	if err != nil {
 		return err
 	}
-	return openUART2(w, &taken)
+	return openSimpit(w, &taken)
 }
 
 func tellText(message string) { tell("%s", message) }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -28,7 +29,7 @@ Those that are named here or in the settings are listed too, even if they are mi
 			if err != nil {
 				return err
 			}
-			for _, value := range append(s.List("uart"), s.List("uart2")...) {
+			for _, value := range slices.Concat(s.List("uart"), s.List("uart2"), s.List("simpit")) {
 				if port, _, err := serialport.ParseAddress(value, 0); err == nil && !strings.EqualFold(value, "off") {
 					named = append(named, port.Name)
 				}

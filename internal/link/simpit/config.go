@@ -1,0 +1,72 @@
+package simpit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gantry-sim/gantry/internal/serialport"
+	"github.com/gantry-sim/gantry/internal/settings"
+)
+
+const (
+	keyPort      = "simpit"
+	keyRefresh   = "simpit.refresh"
+	keyResources = "simpit.resources"
+
+	defaultBaud = 115200
+	maxPorts    = 32
+)
+
+// Keys are the link's settings.
+var Keys = []settings.Key{
+	{Name: keyPort, List: true, Words: 2, Help: "the port and baud rate of a Kerbal Simpit panel"},
+	{Name: keyRefresh, Default: "125", Help: "milliseconds in which each of a panel's channels gets a turn"},
+	{Name: keyResources, Help: "up to eight resources for Simpit's two custom channels"},
+}
+
+type config struct {
+	ports     []serialport.Address
+	refresh   time.Duration
+	resources [8]string
+}
+
+func readConfig(s *settings.Settings) (c config, err error) {
+	for _, e := range s.Entries(keyPort) {
+		if !strings.EqualFold(e.Value, "off") {
+			if err := e.Blame(keyPort, c.addPort(e.Value)); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, errors.Join(s.Read(keyRefresh, c.readRefresh), s.Read(keyResources, c.readResources))
+}
+
+func (c *config) addPort(value string) error {
+	port, rest, err := serialport.ParseAddress(value, defaultBaud)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) > 0:
+		return errors.New(`write a port and a baud rate, such as "COM4 115200"; another panel takes another line`)
+	case len(c.ports) == maxPorts:
+		return fmt.Errorf("over the limit of %d ports", maxPorts)
+	}
+	c.ports = append(c.ports, port)
+	return nil
+}
+
+func (c *config) readRefresh(value string) error {
+	ms, err := settings.Number(value, 20, 10000)
+	c.refresh = time.Duration(ms * float64(time.Millisecond))
+	return err
+}
+
+func (c *config) readResources(value string) error {
+	names := strings.Fields(strings.ReplaceAll(value, ",", " "))
+	if copy(c.resources[:], names) < len(names) {
+		return fmt.Errorf("the two custom channels hold %d resources, not %d", len(c.resources), len(names))
+	}
+	return nil
+}
