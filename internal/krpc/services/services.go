@@ -3,8 +3,10 @@ package services
 
 import (
 	"github.com/gantry-sim/gantry/internal/krpc/service"
+	"github.com/gantry-sim/gantry/internal/krpc/spacecenter"
 )
 
 // Register adds them all.
 func Register(r *service.Registry) {
+	spacecenter.Register(r)
 }

@@ -3,6 +3,7 @@ package motion
 import (
 	"math"
 
+	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 )
 
@@ -153,4 +154,12 @@ func (r *Rigid) tumble(dt float64) {
 	for range steps {
 		r.turn(r.Mass.Inertia.Apply(r.Spin), geom.Step(r.Spin.Scale(h/2)).Rotate(r.Flight.Torque), h)
 	}
+}
+
+// AirLoad returns the force and the torque, in inertial axes, that some air would put on the
+// assembly at an inertial airspeed, an attitude and a spin. It leaves the flight as it is.
+func (r *Rigid) AirLoad(b *body.Body, air *body.Air, airspeed geom.Vec, attitude geom.Quat, spin geom.Vec) (force, torque geom.Vec) {
+	var trial Free
+	trial.load(&Rigid{Assembly: r.Assembly, Body: b}, &Surroundings{Air: *air, Airspeed: airspeed}, attitude, spin)
+	return attitude.Rotate(trial.flow.Force), attitude.Rotate(trial.flow.Torque)
 }
