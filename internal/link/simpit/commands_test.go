@@ -203,3 +203,24 @@ type counter struct {
 }
 
 func (c *counter) Applied(int64, []sim.Command) { c.batches++ }
+
+func TestSASModesThatNeedSomethingToPointAt(t *testing.T) {
+	craft := file(t, "pod.craft", "CRAFT { PART { part = mk1pod } }")
+	withPanels(t, file(t, "s.cfg", "SCENARIO { VESSEL { craft = "+craft+"\n ORBIT { semiMajorAxis = 700000 } } }"), "", func(r *rig) {
+		p := r.a.greet()
+		p.say(13, "10")
+		p.say(20, "07")
+		p.say(20, "09")
+		r.faults("refused", 2)
+		p.shows(35, "00 7F00")
+		r.set("", "control.target", "Mun")
+		p.say(20, "08")
+		p.shows(35, "08 FF01")
+		r.set("", "node.add", "900 30")
+		p.say(20, "09")
+		p.shows(35, "09 FF03")
+		p.say(28, "00")
+		p.say(28, "00")
+		r.expect("control.sasMode=maneuver flight.speedMode=target")
+	})
+}

@@ -101,7 +101,7 @@ func (c *connection) end() {
 	if c.met {
 		c.port.before = c.channels()
 	}
-	c.reader.close()
+	c.stopReading()
 	c.port.change(func(s *status) { *s = status{} })
 }
 
@@ -166,7 +166,7 @@ func (c *connection) shakeHands(step byte, rest []byte) {
 	case wire.Syn: // the panel has restarted
 		c.letGo()
 		c.outbox, c.staged = outbox{recent: c.recent}, false
-		c.reader.forget()
+		c.forgetSignals()
 		c.queue(wire.Sync, wire.Writer{wire.SynAck, wire.FirstGame})
 		c.port.change(func(s *status) { *s = status{state: greeting, version: version, heard: c.now, log: s.log} })
 	case wire.SynAck:

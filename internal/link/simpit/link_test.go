@@ -166,7 +166,7 @@ func BenchmarkTurn(b *testing.B) {
 	}
 	h := hosttest.Start(b, "pad")
 	c := newConnection(l, l.ports[0], nil, h)
-	defer c.reader.close()
+	defer c.stopReading()
 	for i := 0; b.Loop(); i++ {
 		if i%int(estimateEvery/l.config.refresh) == 0 {
 			l.estimates.kept = [places]estimate{}

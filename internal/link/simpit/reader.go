@@ -20,11 +20,11 @@ type reader struct {
 
 func newReader(h *host.Host) reader {
 	r := reader{world: h, index: map[string]int{}}
-	r.forget()
+	r.forgetSignals()
 	return r
 }
 
-func (r *reader) forget() {
+func (r *reader) forgetSignals() {
 	clear(r.index)
 	r.follow(nil)
 }
@@ -34,13 +34,13 @@ func (r *reader) follow(names []string) bool {
 	if err != nil {
 		return false
 	}
-	r.close()
+	r.stopReading()
 	r.sub, r.names = sub, names
 	r.refresh()
 	return true
 }
 
-func (r *reader) close() {
+func (r *reader) stopReading() {
 	if r.sub != nil {
 		r.sub.Close()
 	}

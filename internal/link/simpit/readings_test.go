@@ -55,7 +55,7 @@ func TestEverySignalExists(t *testing.T) {
 	withPanels(t, "probe", "", func(r *rig) {
 		r.set("", "control.target", "Mun")
 		c := newConnection(r.Link, r.ports[0], nil, r.host)
-		defer c.reader.close()
+		defer c.stopReading()
 		for channel := range readings {
 			c.read(&feed{channel: wire.Reading(channel)})
 		}

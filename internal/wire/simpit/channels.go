@@ -1,10 +1,10 @@
 package simpit
 
-// Reading is a channel to the panel, and Command one from it. A number means a different thing in each.
-type (
-	Reading byte
-	Command byte
-)
+// Reading is a channel to the panel.
+type Reading byte
+
+// Command is a channel from the panel. Its number means something else as a Reading.
+type Command byte
 
 // The channels to the panel. Those from 52 on were added for the second game.
 const (

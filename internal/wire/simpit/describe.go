@@ -86,7 +86,7 @@ func describeField(kind byte, b []byte) string {
 	case 't':
 		return fmt.Sprintf("%q", Text(b))
 	case 'l':
-		return fmt.Sprint(b)
+		return fmt.Sprintf("%d", b)
 	}
 	return fmt.Sprintf("[% X]", b)
 }
