@@ -38,7 +38,7 @@ func (d *Decoupler) OnLoad(*cfg.Node) error {
 
 func (d *Decoupler) decouple() {
 	for _, joint := range d.Joints() {
-		d.Part.Assembly.Break(joint, d.Impulse())
+		d.Part.Assembly.Break(joint, d.Force*d.Percent/100*ejectionTime)
 	}
 	if !d.Omni && d.Node != "srf" && part.FindNode(d.Part.AttachNodes(), d.Node) == nil {
 		d.Logf("%s parts nothing: its explosiveNodeID is %q, and it has no such node", d.Part.Def.Title, d.Node)

@@ -126,7 +126,7 @@ func (p *Parachute) unfold(dt float64) {
 	}
 	p.Opening = geom.Clamp(p.Opening+p.OpenSpeed*dt, 1, 2)
 	x := p.Opening - 1
-	p.Area = geom.Lerp(p.reefedArea, p.openArea, x*x*x)
+	p.Area = geom.Lerp(p.reefedArea, p.openArea, x*x) // the area goes as the square of the canopy's radius
 }
 
 // Arrows shows its drag.

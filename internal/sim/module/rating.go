@@ -126,14 +126,6 @@ func (s *SolarPanel) Exposure() float64 {
 // Speed is that of the air into the mouth, suction included, in m/s.
 func (in *Intake) Speed() float64 { return in.speed(in.Part.Flight()) }
 
-// MassFlow is the air taken in, in kg/s.
-func (in *Intake) MassFlow() float64 {
-	if in.unitsPerKg == 0 {
-		return 0
-	}
-	return in.Flow / in.unitsPerKg
-}
-
 // IsLeg tells a foot from a wheel.
 func (g *Gear) IsLeg() bool { return strings.EqualFold(g.Type, "LEG") }
 
@@ -142,9 +134,6 @@ func (d *Deployment) Lowering() bool { return d.want == 1 }
 
 // Face is where the port meets another, whether or not it is in use.
 func (d *DockingPort) Face() (at, out geom.Vec) { return d.dock.At, d.dock.Out }
-
-// Impulse is the push that parts the two sides, in N·s.
-func (d *Decoupler) Impulse() float64 { return d.Force * d.Percent / 100 * ejectionTime }
 
 // Obstacle names a resource that has stopped a running converter: an input that has run out, or
 // else an output with no room. It is empty if there is none.

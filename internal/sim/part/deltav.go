@@ -3,6 +3,7 @@ package part
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/control"
@@ -16,6 +17,7 @@ type StageBurn struct {
 	Thrust    float64 `json:"thrust"` // at ignition
 	BurnTime  float64 `json:"burnTime"`
 	DeltaV    float64 `json:"deltaV"`
+	DryMass   float64 `json:"-"` // of all that is aboard
 }
 
 const (
@@ -28,6 +30,16 @@ const (
 // DeltaV burns a copy of the assembly to the end in the given air, with the engines and flow of
 // flight and the rule of StageIsDue. It returns the stages that burn, first fired first.
 func (a *Assembly) DeltaV(air body.Air) ([]StageBurn, error) {
+	stages, err := a.AllStages(air)
+	return burning(stages), err
+}
+
+func burning(stages []StageBurn) []StageBurn {
+	return slices.DeleteFunc(stages, func(b StageBurn) bool { return b.BurnTime == 0 })
+}
+
+// AllStages is DeltaV with the stages that burn nothing too, starting with the present one.
+func (a *Assembly) AllStages(air body.Air) ([]StageBurn, error) {
 	if stages := a.stagesLeft(); stages*len(a.Parts) > maxEffort {
 		return nil, fmt.Errorf("%d stages of %d parts are too many for delta-v; the limit is %d stages × parts", stages, len(a.Parts), maxEffort)
 	}
@@ -38,7 +50,7 @@ func (a *Assembly) DeltaV(air body.Air) ([]StageBurn, error) {
 	defer c.Close()
 	rack := c.Parts[0].rack
 	before := rack.Failure()
-	burns := c.BurnOut(air)
+	burns := c.burnAll(air)
 	if err := rack.Failure(); before == nil && err != nil {
 		return nil, fmt.Errorf("delta-v cannot be worked out, since on a trial burn %w", err)
 	}
@@ -56,17 +68,17 @@ func (a *Assembly) stagesLeft() int {
 }
 
 // BurnOut is DeltaV done to the assembly itself, which it leaves spent.
-func (a *Assembly) BurnOut(air body.Air) []StageBurn {
+func (a *Assembly) BurnOut(air body.Air) []StageBurn { return burning(a.burnAll(air)) }
+
+func (a *Assembly) burnAll(air body.Air) []StageBurn {
 	a.Flight = Flight{Input: control.Controls{Throttle: 1}, Air: air, Estimating: true}
 	burns := []StageBurn{}
 	for legs := 0; ; {
-		b := StageBurn{Stage: a.Stage, StartMass: a.Mass.Total}
+		b := StageBurn{Stage: a.Stage, StartMass: a.Mass.Total, EndMass: a.Mass.Total, DryMass: a.dry.mass}
 		for ; legs < maxLegs && !a.StageIsDue() && a.burnLeg(&b); legs++ {
 			b.EndMass = a.Mass.Total
 		}
-		if b.BurnTime > 0 {
-			burns = append(burns, b)
-		}
+		burns = append(burns, b)
 		if !a.FireStage() {
 			return burns
 		}

@@ -22,7 +22,8 @@ import (
 // Either of the first two tags declares it. Numbers, booleans and strings are also signals.
 type Field struct {
 	FieldAttributes
-	Info signal.Info // its Kind is None if it is not a signal
+	Info  signal.Info // its Kind is None if it is not a signal
+	Whole bool        // it is held as an integer
 
 	key   string
 	index []int
@@ -97,7 +98,7 @@ func declare(sf reflect.StructField) Field {
 	}
 	switch sf.Type.Kind() {
 	case reflect.Float64, reflect.Int:
-		f.Info.Kind = signal.Number
+		f.Info.Kind, f.Whole = signal.Number, sf.Type.Kind() == reflect.Int
 	case reflect.Bool:
 		f.Info.Kind = signal.Bool
 	case reflect.String:

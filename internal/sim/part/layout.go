@@ -51,6 +51,9 @@ func (w *whenActive) Update(dt float64) {
 
 func (w *whenActive) FixedUpdate(dt float64) { w.Update(dt) }
 
+// pilotLevel is the SAS that the crew of a pod gives, if the pod has none of its own.
+const pilotLevel = 3
+
 func (a *Assembly) arrange() {
 	a.layout = layout{SASLevel: -1, tanks: map[*resource.Def][]*resource.Tank{}}
 	for i, p := range a.Parts {
@@ -65,6 +68,11 @@ func (a *Assembly) arrange() {
 	a.Anchored = roles[Anchor](a.Parts...) != nil
 	for _, s := range roles[Stabilizer](a.Parts...) {
 		a.SASLevel = max(a.SASLevel, s.SASLevel())
+	}
+	for _, c := range a.commanders {
+		if p := c.(Module).Common().Part; p.Def.Seats > 0 && roles[Stabilizer](p) == nil {
+			a.SASLevel = max(a.SASLevel, pilotLevel)
+		}
 	}
 	a.listBatches()
 	a.listHooks()
