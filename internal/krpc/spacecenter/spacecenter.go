@@ -43,6 +43,7 @@ func Register(r *service.Registry) {
 	s.addNodes()
 	s.addAutopilot()
 	s.addDisplay()
+	s.addParts()
 }
 
 func world(c *service.Call) *sim.World { return c.View.Borrow() }
