@@ -2,6 +2,7 @@ package gamedata
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,6 +45,9 @@ func refID(ref string) string {
 // gameCraft reads a craft that the game's editor saved.
 func (c *Catalog) gameCraft(root *cfg.Node) (*part.Blueprint, error) {
 	b := &part.Blueprint{Name: c.text(root.Get("ship")), Hangar: strings.EqualFold(root.Get("type"), "SPH"), Source: cfg.Pos{File: root.Pos.File, Line: 1}}
+	if strings.HasPrefix(b.Name, "#autoLOC") { // one of the game's own crafts, without the game's texts
+		b.Name = strings.TrimSuffix(filepath.Base(root.Pos.File), filepath.Ext(root.Pos.File))
+	}
 	var parts []gamePart
 	var uses []mention
 	for _, n := range root.Children("PART") {
