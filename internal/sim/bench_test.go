@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gantry-sim/gantry/internal/sim"
+	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/module"
 )
 
@@ -81,3 +82,59 @@ func BenchmarkRocket30(b *testing.B)   { benchTicks(b, climbing(b, rocket30, 30)
 func BenchmarkRocket1000(b *testing.B) { benchTicks(b, climbing(b, rocket1000(), 1000), 1500) }
 func BenchmarkAeroplane(b *testing.B)  { benchTicks(b, steady(b, ""), 100000) }
 func BenchmarkCoasting(b *testing.B)   { benchTicks(b, place(b, "", lowOrbit, "wren"), 100000) }
+
+// rocket10 has one gimballed engine, fins and a second stage.
+const rocket10 = `CRAFT { name = ten; PART { id = pod; part = gantry-pod } PART { part = gantry-parachute; at = top; stage = 0 }
+	PART { part = gantry-decoupler; parent = pod; stage = 1 } PART { part = gantry-tank-4 } PART { id = aft; part = gantry-tank-4 }
+	PART { part = gantry-engine-main; stage = 2 } PART { part = gantry-fin; parent = aft; height = -1.4; symmetry = 4 } }`
+
+// swarm is a world of ten-part rockets, spread over the planet, all climbing through the air under their autopilots.
+func swarm(tb testing.TB, vessels int) rig {
+	c := catalog(tb, rocket10+"SCENARIO { name = test; VESSEL { craft = ten; altitude = 8000; speed = 100; pitch = 80; pilot = ascent } }")
+	w, err := c.Open("test")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	craft, err := c.Craft("ten")
+	for i := 1; err == nil && i < vessels; i++ {
+		_, err = w.Spawn(craft, &sim.Start{
+			Latitude: new(float64(i%101-50) * geom.Degree), Longitude: new(float64(i%359) * geom.Degree), Altitude: new(8000.0 + float64(i%1000)),
+			Speed: 100, Pitch: new(80 * geom.Degree), Pilot: "ascent",
+		})
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return rig{w, tb}
+}
+
+func BenchmarkSwarm(b *testing.B) {
+	for _, vessels := range []int{100, 1000, 10000, 100000} {
+		b.Run(fmt.Sprint(vessels), func(b *testing.B) {
+			if testing.Short() && vessels > 1000 {
+				b.Skip("it needs seconds to set up")
+			}
+			var r rig
+			var memory runtime.MemStats
+			for i := 0; b.Loop(); i++ {
+				if i%1000 == 0 { // 20 s of flight, which is less than the first stage burns for
+					b.StopTimer()
+					r = swarm(b, vessels)
+					r.Workers = runtime.GOMAXPROCS(0)
+					r.run(0.6)
+					runtime.GC()
+					runtime.ReadMemStats(&memory)
+					b.StartTimer()
+				}
+				r.Advance(1)
+			}
+			for _, v := range r.Vessels {
+				if len(v.Parts) != 10 || v.Flight.Thrust == 0 || v.Air.Density == 0 {
+					b.Fatalf("%s has %d parts and %g N of thrust", v.ID, len(v.Parts), v.Flight.Thrust)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*vessels), "ns/vessel")
+			b.ReportMetric(float64(memory.HeapAlloc)/float64(vessels), "B/vessel")
+		})
+	}
+}
