@@ -87,7 +87,7 @@ func newRoot() *cobra.Command {
 	in.register(root.PersistentFlags())
 	root.AddCommand(serveCommand(in), flyCommand(in), replayCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand(in), checkCommand(in))
 	root.AddCommand(slices.Concat(channelCommands(in), multiplayerCommands(in), serialCommands(in))...)
-	root.AddCommand(sweepCommand(in))
+	root.AddCommand(sweepCommand(in), workerCommand())
 	root.AddCommand(pluginCommand(), proxyCommand(), universeCommand(in), arenaCommand(in))
 	return root
 }

@@ -3,9 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/gantry-sim/gantry/internal/report"
 )
 
 // progress is one line on a terminal that shows how far a long run has come.
@@ -16,6 +19,7 @@ type progress struct {
 	due   time.Time
 	width int
 	off   bool
+	mu    sync.Mutex // for count and tell, which any goroutine may call
 }
 
 func newProgress(verb string, total float64) *progress {
@@ -35,10 +39,20 @@ func (p *progress) show(seconds float64) {
 
 // count shows some work's progress, and when it should end if it keeps its pace.
 func (p *progress) count(done, total int, line func() string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if !p.off && time.Now().After(p.due) {
 		left := time.Duration(float64(time.Since(p.began)) * float64(total-done) / float64(done))
 		p.write(fmt.Sprintf("%s; %v left", line(), left.Round(time.Second)))
 	}
+}
+
+// tell prints a message in the line's place.
+func (p *progress) tell(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clear()
+	tell("%s", report.Plain(text))
 }
 
 func (p *progress) write(line string) {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -28,6 +29,7 @@ const (
 // sweeper is the flags of gantry sweep.
 type sweeper struct {
 	fly
+	sharing
 	vary             []string
 	seed             int64
 	runs, only, jobs int
@@ -71,6 +73,7 @@ After Ctrl-C or a crash, the same command goes on from where it was.`,
 
 func (s *sweeper) register(flags *pflag.FlagSet) {
 	s.fly.register(flags)
+	s.sharing.register(flags)
 	flags.StringArrayVar(&s.vary, "vary", nil, "give each run its own value: `NAME=VALUES` (may repeat)")
 	flags.IntVar(&s.runs, "runs", 0, "fly `N` runs (default: every combination of the lists and ranges, or else 100)")
 	flags.Int64Var(&s.seed, "seed", 1, "the whole number `S` that decides the random values")
@@ -100,8 +103,10 @@ func (s *sweeper) check(flags *pflag.FlagSet, input string) error {
 		return fmt.Errorf("--runs takes 1 to %d", vary.MaxRuns)
 	case flags.Changed("only") && (s.only < 1 || s.only > cmp.Or(s.runs, vary.MaxRuns)):
 		return fmt.Errorf("--only takes the number of a run, 1 to %d", cmp.Or(s.runs, vary.MaxRuns))
-	case s.jobs < 1 || s.jobs > maxJobs:
-		return fmt.Errorf("--jobs takes 1 to %d", maxJobs)
+	case s.jobs < 0 || s.jobs > maxJobs || s.jobs == 0 && !s.shared():
+		return fmt.Errorf("--jobs takes 1 to %d, or 0 to leave every run to workers", maxJobs)
+	case s.nats != "" && (s.lan || s.listen != ""):
+		return errors.New("--nats uses your server, and --listen and --lan are for Gantry's own; give one or the other")
 	}
 	for _, name := range flagsOfOneRun {
 		if flags.Changed(name) && s.only == 0 {

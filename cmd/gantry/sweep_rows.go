@@ -30,7 +30,7 @@ func (s *sweeper) flyAll(ctx context.Context, in *sweep.Inputs, table *sweep.Tab
 	defer stop()
 	header, surplus := journal.NewHeader(in, record.ThisBuild().String()), false
 	log, err := s.openJournal(header, func(r sweep.Row) {
-		table.Add(r)
+		_ = table.Add(r) // no one is listening yet
 		surplus = surplus || r.Run > s.runs
 	})
 	if err != nil {
@@ -40,14 +40,11 @@ func (s *sweeper) flyAll(ctx context.Context, in *sweep.Inputs, table *sweep.Tab
 		tell("%d of %d runs are done already, in %s; --fresh begins again", table.Done, s.runs, log.Path)
 	}
 	bar, before := newProgress("", 0), table.Done
-	keep := func(r sweep.Row) error {
-		if !table.Add(r) {
-			return nil
-		}
+	table.OnRow = func(r sweep.Row) error {
 		bar.count(table.Done-before, s.runs-before, func() string { return fmt.Sprintf("%d of %d runs, %d not ok", table.Done, s.runs, table.NotOK) })
 		return log.Add(r)
 	}
-	err = table.FlyAll(ctx, table.Missing(), s.jobs, keep)
+	err = s.fill(ctx, in, table, bar.tell)
 	bar.clear()
 	if err = cmp.Or(err, log.Close()); err != nil {
 		if log != nil && table.Done > 0 {

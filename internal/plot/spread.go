@@ -129,7 +129,7 @@ func bins(values []float64, flagged []bool) (list []bin) {
 	distinct := slices.Compact(sorted)
 	lo, hi := extent(distinct)
 	var which func(x float64) int
-	if len(distinct) <= most {
+	if len(distinct) <= min(most, max(len(sorted)/2, 12)) {
 		width := cmp.Or((hi-lo)/12, math.Abs(lo)/10, 1)
 		for i := 1; i < len(distinct); i++ {
 			width = min(width, max(distinct[i]-distinct[i-1], (hi-lo)/100))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"sync"
 
 	"github.com/gantry-sim/gantry/internal/expression"
 	"github.com/gantry-sim/gantry/internal/flatout"
@@ -149,39 +148,4 @@ func clip(note string) string {
 		note = note[:maxNote] + "…"
 	}
 	return strings.ToValidUTF8(note, "?")
-}
-
-// FlyAll flies the runs, jobs of them at a time, and gives keep each row as it is done, one at a time.
-func (s *Sweep) FlyAll(ctx context.Context, runs []int, jobs int, keep func(Row) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var mu sync.Mutex // guards runs and keep
-	var group sync.WaitGroup
-	next := func(done *Row) (run int) {
-		mu.Lock()
-		defer mu.Unlock()
-		if done != nil {
-			if err := keep(*done); err != nil {
-				stop(err)
-			}
-		}
-		if len(runs) > 0 && ctx.Err() == nil {
-			run, runs = runs[0], runs[1:]
-		}
-		return run
-	}
-	for range min(jobs, len(runs)) {
-		group.Go(func() {
-			for run := next(nil); run != 0; {
-				row, err := s.Fly(ctx, run)
-				if err != nil {
-					stop(err)
-					return
-				}
-				run = next(&row)
-			}
-		})
-	}
-	group.Wait()
-	return context.Cause(ctx)
 }
