@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -74,21 +73,7 @@ func (f *fly) run(ctx context.Context, name string) error {
 
 // plan settles when the run stops and what happens on the way.
 func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.Run, err error) {
-	run = &flatout.Run{World: world}
-	for _, text := range f.cues {
-		cue, err := flatout.ParseCue(text)
-		if err != nil {
-			return nil, fmt.Errorf("--at: %w", err)
-		}
-		if f.timed && cue.Time > f.length {
-			tell("note: --at %q comes after the end of the run", text)
-		}
-		run.Cues = append(run.Cues, cue)
-	}
-	if err := run.Check(); err != nil {
-		return nil, fmt.Errorf("--at: %w", err)
-	}
-	if err := f.limit(run); err != nil {
+	if run, err = f.cued(world, f.cues); err != nil {
 		return nil, err
 	}
 	piloted := world.Find(sim.Active).PilotName != ""

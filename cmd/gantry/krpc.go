@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/gantry-sim/gantry/internal/host"
+	"github.com/gantry-sim/gantry/internal/host/lockstep"
 	"github.com/gantry-sim/gantry/internal/krpc/services"
 	"github.com/gantry-sim/gantry/internal/link/krpc"
 )
@@ -14,7 +15,7 @@ func openKRPC(w *wiring) error {
 		return err
 	}
 	options.Register = services.Register
-	link, err := krpc.Listen(options)
+	link, err := lockstep.Listen(options, func(message string) { tell("note: %s", message) })
 	if host.InUse(err) && !krpc.Chosen(w.settings) { // the game itself may have the ports
 		w.banner = append(w.banner, "kRPC:    off, since port 50000 or 50001 is in use; choose others with --set krpc.listen=HOST:PORT")
 		return nil

@@ -85,7 +85,7 @@ func newRoot() *cobra.Command {
 	})
 	in := new(inputs)
 	in.register(root.PersistentFlags())
-	root.AddCommand(serveCommand(in), flyCommand(in), replayCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand(in), checkCommand(in))
+	root.AddCommand(serveCommand(in), flyCommand(in), runCommand(in), replayCommand(in), craftCommand(in), partsCommand(in), signalsCommand(in), cfgCommand(in), checkCommand(in))
 	root.AddCommand(slices.Concat(channelCommands(in), multiplayerCommands(in), serialCommands(in))...)
 	root.AddCommand(sweepCommand(in), workerCommand())
 	root.AddCommand(pluginCommand(), proxyCommand(), universeCommand(in), arenaCommand(in))

@@ -31,6 +31,8 @@ type outputs struct {
 	until, csv, plot, save, record string
 	expects, signals               []string
 	json, timed, sampled           bool
+
+	pilotedBy func(context.Context) (flatout.Ending, error) // if set, it flies the run
 }
 
 func (o *outputs) register(flags *pflag.FlagSet) {
@@ -103,6 +105,25 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// cued makes a run with the cues of --at, and the flags' limits.
+func (o *outputs) cued(world *sim.World, cues []string) (*flatout.Run, error) {
+	run := &flatout.Run{World: world}
+	for _, text := range cues {
+		cue, err := flatout.ParseCue(text)
+		if err != nil {
+			return nil, fmt.Errorf("--at: %w", err)
+		}
+		if o.timed && cue.Time > o.length {
+			tell("note: --at %q comes after the end of the run", text)
+		}
+		run.Cues = append(run.Cues, cue)
+	}
+	if err := run.Check(); err != nil {
+		return nil, fmt.Errorf("--at: %w", err)
+	}
+	return run, o.limit(run)
 }
 
 // limit gives a run the flags' length and condition.
@@ -199,7 +220,11 @@ func (o *outputs) trace(ctx context.Context, run *flatout.Run, trace *flatout.Tr
 		tell("%s", report.LogLine(line))
 		trace.Mark(line)
 	}
-	ending, err = run.Fly(ctx)
+	if o.pilotedBy != nil {
+		ending, err = o.pilotedBy(ctx)
+	} else {
+		ending, err = run.Fly(ctx)
+	}
 	bar.clear()
 	if flushed := trace.Flush(); err == nil {
 		err = flushed

@@ -20,6 +20,7 @@ type serve struct {
 	start
 	record       string
 	signals      []string
+	lockstep     bool
 	recordingErr error // from closing it
 }
 
@@ -40,6 +41,8 @@ With no argument, a built-in rocket flies itself to orbit until someone takes th
 	s.start.register(c.Flags())
 	s.serving.register(c.Flags())
 	s.registerRecording(c.Flags())
+	c.Flags().BoolVar(&s.lockstep, "lockstep", false, "advance only as kRPC scripts wait on the world, and then flat out")
+	c.MarkFlagsMutuallyExclusive("lockstep", "warp")
 	return c
 }
 
@@ -69,6 +72,9 @@ func (s *serve) run(ctx context.Context, name string) error {
 		return err
 	}
 	title := strings.TrimSpace("Flying " + scenario.Name + ". " + scenario.Description)
+	if s.lockstep {
+		title += "\nIn lock-step: time passes only as a kRPC script waits on it."
+	}
 	return s.serveRecorded(ctx, scenario, world, title, quicksaves(s.settings.Get(keyQuick), scenario.ForSave()))
 }
 
@@ -82,7 +88,7 @@ func (s *serve) serveRecorded(ctx context.Context, scenario *gamedata.Scenario, 
 		return err
 	}
 	err = s.serve(ctx, world, title, func() (o host.Options, err error) {
-		o.Quicksaves = quick
+		o.Quicksaves, o.Lockstep = quick, s.lockstep
 		if s.record == "" {
 			return o, nil
 		}
