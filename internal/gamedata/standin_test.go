@@ -114,7 +114,13 @@ func TestOspreyReachesOrbit(t *testing.T) {
 
 // Straight up and down is harder than the tutorial's arc, and the parachute opens as late.
 func TestDipperLandsUnderItsParachute(t *testing.T) {
-	f := flight{t, must(must(Load()).Open("krpc-hop"))}
+	heavy := strings.Replace(builtIn("crafts/dipper.craft"), "mk1-3pod", "Mark1-2Pod", 1) // the tutorial's own pod
+	for _, name := range []string{"krpc-hop", save(t, t.TempDir(), "heavy.craft", heavy)} {
+		flight{t, must(must(Load()).Open(name))}.hop()
+	}
+}
+
+func (f flight) hop() {
 	f.set("control.sas", 1)
 	f.set("control.throttle", 1)
 	f.set("control.stage", 1)
@@ -127,10 +133,10 @@ func TestDipperLandsUnderItsParachute(t *testing.T) {
 	f.until("flight.radarAltitude", 1000)
 	f.set("control.stage", 1)
 	f.until("flight.radarAltitude", 20)
-	near(t, "speed under the canopy", read(f.w, sim.Active, "flight.verticalSpeed").Num, -5, 1.5)
+	near(f, "speed under the canopy", read(f.w, sim.Active, "flight.verticalSpeed").Num, -5, 1.5)
 	f.until("flight.verticalSpeed", -0.1)
 	if v := f.w.Find(sim.Active); len(v.Parts) != 2 {
-		t.Errorf("%d parts landed: %v", len(v.Parts), f.w.Log(0))
+		f.Errorf("%d parts landed: %v", len(v.Parts), f.w.Log(0))
 	}
 }
 
