@@ -24,6 +24,7 @@ import { Log } from "./log.js";
 import { ORBIT_SIGNALS, showOrbit } from "./orbit.js";
 import { installPinned, showPinned } from "./pinned.js";
 import { installSaves } from "./saves.js";
+import { Scripts } from "./scripts.js";
 import { SixPack } from "./six-pack.js";
 import { Staging } from "./staging.js";
 import { Switches } from "./switches.js";
@@ -41,6 +42,7 @@ const readings = () => newest?.signals ?? {};
 
 const panels = [Airframe, Desk, Gauges, Header, Holds, Levers, SixPack, Staging, Switches, View, Warnings];
 const signals = panels.flatMap((panel) => panel.signals);
+const scripts = new Scripts();
 const connection = new Connection(
   {
     signals: [...new Set([...signals, ...ORBIT_SIGNALS, ...SPRUNG, ...TOGGLED])],
@@ -55,6 +57,7 @@ const connection = new Connection(
     message: receive,
     state(state) {
       showLink(state);
+      scripts.asking = state === "live";
       letGo();
     },
   },

@@ -136,7 +136,8 @@ function build(kind, words, options, use) {
       return [
         box,
         box,
-        ({ value, text = "", secret }) => Object.assign(box, { value, placeholder: text, type: secret ? "password" : "text" }),
+        ({ value, text = "", secret }) =>
+          Object.assign(box, { value, placeholder: text, type: secret ? "password" : "text" }),
       ];
     }
   }

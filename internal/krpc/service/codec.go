@@ -104,6 +104,8 @@ func (r *Registry) codec(t reflect.Type) (k *codec, err error) {
 	}
 	r.codecs[t] = nil
 	switch kind := t.Kind(); {
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[referrer]()):
+		k, err = r.ref(t)
 	case scalars[kind] != nil:
 		k = scalars[kind]
 	case kind == reflect.Slice && t.Elem() == reflect.TypeFor[byte]():

@@ -63,7 +63,7 @@ func (r *Registry) list(t reflect.Type) (*codec, error) {
 
 func (r *Registry) tuple(t reflect.Type) (*codec, error) {
 	var types []reflect.Type
-	at := reflect.Value.Field
+	at, extra := reflect.Value.Field, 0
 	if t.Kind() == reflect.Array {
 		types, at = slices.Repeat([]reflect.Type{t.Elem()}, t.Len()), reflect.Value.Index
 	} else {
@@ -71,22 +71,25 @@ func (r *Registry) tuple(t reflect.Type) (*codec, error) {
 			if !f.IsExported() || f.Anonymous {
 				return nil, fmt.Errorf("%v is not a class, and its field %s keeps it from being a tuple", t, f.Name)
 			}
-			types = append(types, f.Type)
+			if types = append(types, f.Type); f.Tag.Get("krpc") == "extra" {
+				extra = 1
+			}
 		}
 	}
 	k, err := r.collection(wire.TypeTuple, types...)
 	if err != nil {
 		return nil, err
 	}
+	k.Types = k.Types[:len(types)-extra]
 	k.encode = func(c *Call, b []byte, v reflect.Value) (_ []byte, err error) {
-		for i := 0; i < len(types) && err == nil; i++ {
+		for i := 0; i < len(types) && err == nil && (i < len(k.Types) || !at(v, i).IsNil()); i++ {
 			b, err = k.items[i].field(c, b, wire.Item, at(v, i))
 		}
 		return b, err
 	}
 	k.decode = func(c *Call, b []byte, into reflect.Value) error {
 		items, err := wire.Items(make([][]byte, 0, 4), b)
-		if len(items) != len(types) {
+		if len(items) < len(k.Types) || len(items) > len(types) {
 			return wire.ErrValue
 		}
 		for i := 0; i < len(items) && err == nil; i++ {

@@ -10,7 +10,10 @@
 //	NewEnum's T       an enumeration
 //	*T                a T or null, for any other T
 //
-// It may take a *Call first. It returns T, (T, error), error or nothing. It runs with the world
+// A tuple's last field may be a pointer with the tag `krpc:"extra"`: an item that only later
+// versions have. It is not declared, but is taken if it comes, and sent if it is set.
+//
+// A function may take a *Call first. It returns T, (T, error), error or nothing. It runs with the world
 // locked, and that lock guards the tables of objects and whatever else services keep.
 //
 // A signature names the parameters, less the object: "AddNode(ut, prograde=0)". A default is a

@@ -86,7 +86,7 @@ func (k *codec) literal(text string) ([]byte, error) {
 }
 
 func (k *codec) literals(items []string) (b []byte, err error) {
-	if k.Code == wire.TypeTuple && len(items) != len(k.items) || k.Code == wire.TypeDictionary && len(items) > 0 {
+	if k.Code == wire.TypeTuple && len(items) != len(k.Types) || k.Code == wire.TypeDictionary && len(items) > 0 {
 		return nil, fmt.Errorf("%v is not a %v", items, k.Type)
 	}
 	for i, text := range items {

@@ -71,14 +71,17 @@ func (l *Link) greet(ctx context.Context, socket net.Conn, kind uint64) {
 		l.upgrade(ctx, socket, t.in, kind)
 		return
 	}
-	answer := func(w wire.Welcome) error { return l.send(t, socket.RemoteAddr(), w.Append(nil)) }
+	var hello wire.Hello
+	answer := func(w wire.Welcome) error {
+		w.Protocol, w.Wrapped = min(hello.Protocol, 1), hello.Wrapped
+		return l.send(t, socket.RemoteAddr(), w.Append(nil))
+	}
 	refuse := func(status uint64, why string) {
 		l.refused(socket.RemoteAddr(), "handshake", why)
 		if answer(wire.Welcome{Status: status, Message: []byte(why)}) == nil && status != wire.Timeout {
 			linger(socket)
 		}
 	}
-	var hello wire.Hello
 	message, err := t.read(nil, maxHello)
 	if err == nil {
 		l.Received(socket.RemoteAddr(), message)
@@ -92,8 +95,8 @@ func (l *Link) greet(ctx context.Context, socket net.Conn, kind uint64) {
 		refuse(wire.Timeout, fmt.Sprintf("no connection request came within %v", helloTime))
 	case err != nil:
 		refuse(wire.Malformed, fmt.Sprintf("that is not a connection request (%v). %s", err, versions))
-	case hello.Protocol > 1:
-		refuse(wire.Malformed, fmt.Sprintf("this client speaks protocol %d. %s", hello.Protocol, versions))
+	case hello.Protocol > 1, hello.Wrapped:
+		refuse(wire.WrongProtocol, "this client is too new. "+versions)
 	case hello.Kind != kind:
 		port := l.Addr().Port()
 		refuse(wire.WrongKind, fmt.Sprintf("wrong port: calls go to port %d, and streams to port %d", port, port+1))

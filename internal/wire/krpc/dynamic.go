@@ -55,7 +55,7 @@ func Decode(t Type, b []byte) (any, error) {
 
 func decodeItems(t Type, b []byte) ([]any, error) {
 	items, err := Items(nil, b)
-	if t.Code == TypeTuple && len(items) != len(t.Types) {
+	if t.Code == TypeTuple && len(items) < len(t.Types) {
 		return nil, ErrValue
 	}
 	values := make([]any, len(items))

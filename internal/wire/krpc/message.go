@@ -18,7 +18,8 @@ const (
 type Hello struct {
 	Kind     uint64
 	Name, ID []byte
-	Protocol uint64 // 0 from a client of protocol 1
+	Protocol uint64 // 0 from a client before 0.7
+	Wrapped  bool   // it came in the envelope of protocol 2, and nothing else is read
 }
 
 // Append adds the message.
@@ -40,6 +41,8 @@ func (h *Hello) Unmarshal(b []byte) error {
 			h.ID = f.Bytes
 		case f.IsVarint(4):
 			h.Protocol = f.Uint
+		case f.IsBytes(4):
+			h.Wrapped = true
 		case f.Number <= 4:
 			return ErrMalformed
 		}
@@ -53,24 +56,31 @@ const (
 	Malformed
 	Timeout
 	WrongKind
+	WrongProtocol
 )
 
 // Welcome is a ConnectionResponse.
 type Welcome struct {
 	Status      uint64
 	Message, ID []byte
+	Protocol    uint64
+	Wrapped     bool // in the envelope of protocol 2, so that such a client can read a refusal
 }
 
 // Append adds the message.
 func (w Welcome) Append(b []byte) []byte {
-	return appendText(appendText(appendUint(b, 1, w.Status), 2, w.Message), 3, w.ID)
+	if w.Wrapped {
+		w.Wrapped = false
+		return appendEach(b, 5, w)
+	}
+	return Hello{Kind: w.Status, Name: w.Message, ID: w.ID, Protocol: w.Protocol}.Append(b)
 }
 
 // Unmarshal decodes the message, whose fields are laid out like a Hello's.
 func (w *Welcome) Unmarshal(b []byte) error {
 	var h Hello
 	err := h.Unmarshal(b)
-	*w = Welcome{h.Kind, h.Name, h.ID}
+	*w = Welcome{Status: h.Kind, Message: h.Name, ID: h.ID, Protocol: h.Protocol}
 	return err
 }
 
