@@ -5,7 +5,7 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/host/lockstep"
-	"github.com/gantry-sim/gantry/internal/krpc/screen"
+	scriptscreen "github.com/gantry-sim/gantry/internal/krpc/screen"
 	"github.com/gantry-sim/gantry/internal/krpc/services"
 	"github.com/gantry-sim/gantry/internal/link/krpc"
 )
@@ -13,7 +13,7 @@ import (
 var krpcKeys = krpc.Keys
 
 func openKRPC(w *wiring) error {
-	shown := new(screen.Screen)
+	shown := new(scriptscreen.Screen)
 	maps.Copy(w.routes, shown.Routes(false))
 	options, err := krpc.ReadOptions(w.settings, w.lan)
 	if err != nil || !options.Addr.IsValid() {

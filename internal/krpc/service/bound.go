@@ -62,6 +62,6 @@ func (p *Procedure) argument(i int, arguments []wire.Argument) (a wire.Argument,
 	if j := slices.IndexFunc(arguments, func(a wire.Argument) bool { return int(a.Position) == i }); j >= 0 {
 		a, ok = arguments[j], true
 	}
-	a.Null = a.Null || q.codec.hasNull() && string(a.Value) == wire.Null
+	a.Null = a.Null || q.codec.hasNull() && wire.IsNull(a.Value)
 	return a, ok
 }

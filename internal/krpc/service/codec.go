@@ -144,7 +144,7 @@ func (r *Registry) optional(t reflect.Type) (*codec, error) {
 		return inner.encode(c, b, reflect.Zero(t.Elem())) // what a client sees that knows no flag
 	}
 	k.decode = func(c *Call, b []byte, into reflect.Value) error {
-		if inner.hasNull() && string(b) == wire.Null {
+		if inner.hasNull() && wire.IsNull(b) {
 			return nil
 		}
 		into.Set(reflect.New(t.Elem()))

@@ -12,7 +12,7 @@ func (o Object) String() string { return "#" + strconv.FormatUint(uint64(o), 10)
 // Object; nil for null; []any for a collection, where a dictionary's items are pairs; the uint64 id
 // for a stream or an event; and []byte for the rest.
 func Decode(t Type, b []byte) (any, error) {
-	if (t.Code == TypeClass || t.Code >= TypeTuple) && string(b) == Null {
+	if (t.Code == TypeClass || t.Code >= TypeTuple) && IsNull(b) {
 		return nil, nil
 	}
 	switch t.Code {

@@ -72,11 +72,9 @@ func (f *Fields) IsVarint(n protowire.Number) bool {
 
 // Begin starts a length-delimited field whose length is not known yet. Append its content, then call End.
 func Begin(b []byte, n protowire.Number) (_ []byte, mark int) {
-	return BeginFrame(protowire.AppendTag(b, n, protowire.BytesType))
+	b = append(protowire.AppendTag(b, n, protowire.BytesType), 0)
+	return b, len(b)
 }
-
-// BeginFrame is Begin for a whole message on TCP, which has a length and no tag.
-func BeginFrame(b []byte) (_ []byte, mark int) { return append(b, 0), len(b) + 1 }
 
 // End fills in the length that Begin left open.
 func End(b []byte, mark int) []byte {

@@ -42,41 +42,46 @@ func AppendString[T string | []byte](b []byte, v T) []byte {
 	return append(protowire.AppendVarint(b, uint64(len(v))), v...)
 }
 
-// Double decodes all of b as a double.
+// The decoders ignore bytes after the value, as kRPC does: krpc-node pads every argument to 16.
+
+// IsNull reports whether an object or a collection is Null.
+func IsNull(b []byte) bool { return len(b) > 0 && b[0] == 0 }
+
+// Double decodes a double.
 func Double(b []byte) (float64, error) {
-	if len(b) != 8 {
+	if len(b) < 8 {
 		return 0, ErrValue
 	}
 	return math.Float64frombits(binary.LittleEndian.Uint64(b)), nil
 }
 
-// Float decodes all of b as a float.
+// Float decodes a float. It refuses eight bytes, which are a double.
 func Float(b []byte) (float32, error) {
-	if len(b) != 4 {
+	if len(b) < 4 || len(b) == 8 {
 		return 0, ErrValue
 	}
 	return math.Float32frombits(binary.LittleEndian.Uint32(b)), nil
 }
 
-// Uint decodes all of b as an unsigned integer, a bool or an object's id.
+// Uint decodes an unsigned integer, a bool or an object's id.
 func Uint(b []byte) (uint64, error) {
 	v, n := protowire.ConsumeVarint(b)
-	if n != len(b) {
+	if n < 0 {
 		return 0, ErrValue
 	}
 	return v, nil
 }
 
-// Int decodes all of b as a signed integer or an enumeration's value.
+// Int decodes a signed integer or an enumeration's value.
 func Int(b []byte) (int64, error) {
 	v, err := Uint(b)
 	return protowire.DecodeZigZag(v), err
 }
 
-// String decodes all of b as a string or bytes.
+// String decodes a string or bytes.
 func String(b []byte) ([]byte, error) {
 	v, n := protowire.ConsumeBytes(b)
-	if n != len(b) {
+	if n < 0 {
 		return nil, ErrValue
 	}
 	return v, nil
