@@ -37,8 +37,8 @@ type Link struct {
 // client is what the rules know of one. The world's lock guards it.
 type client struct {
 	tick  int64
-	calls int            // within that tick
-	seen  map[uint64]int // each read within it, and how many had been seen when it was last made
+	calls int // within that tick; 0 before its first
+	loop  loop
 
 	stepped bool // it has asked for time to pass since the watch last looked
 	sync    syncing
@@ -106,20 +106,16 @@ func (l *Link) before(ctx context.Context, s *krpc.Session, p *service.Procedure
 	if !due {
 		return nil
 	}
-	if err := l.host.UntilTick(ctx, until, paused); err != nil {
-		return err
-	}
-	l.host.View(func(v sim.View) { l.count(c, v, p, arguments, false) })
-	return nil
+	return l.host.UntilTick(ctx, until, paused)
 }
 
 func paused(v sim.View) bool { return v.Borrow().Paused }
 
-// count notes a call, and reports whether a tick is due. A loop over parts reads some things again
-// and again, but learns something new each time round; a loop that waits does not.
+// count notes a call, and reports whether a tick is due.
 func (l *Link) count(c *client, v sim.View, p *service.Procedure, arguments []wire.Argument, holding bool) bool {
-	if c.tick != v.Tick() || c.seen == nil || c.calls >= callsPerHeldTick {
-		c.tick, c.calls, c.seen = v.Tick(), 0, map[uint64]int{}
+	if c.tick != v.Tick() || c.calls == 0 || c.calls >= callsPerHeldTick {
+		c.tick, c.calls = v.Tick(), 0
+		c.loop.tick()
 	}
 	c.calls++
 	switch {
@@ -130,14 +126,8 @@ func (l *Link) count(c *client, v sim.View, p *service.Procedure, arguments []wi
 		return c.calls == callsPerHeldTick
 	case c.calls > callsPerTick:
 		return true
-	case !isRead(p):
-		return false
 	}
-	key := l.hash(p, arguments)
-	before, again := c.seen[key]
-	c.seen[key] = 0
-	c.seen[key] = len(c.seen)
-	return again && before == len(c.seen)
+	return isRead(p) && c.loop.read(l.hash(p, arguments))
 }
 
 // isStep reports whether a procedure is one by which a client steps the world itself.

@@ -50,7 +50,7 @@ func (w *watcher) look(v sim.View, sessions []*krpc.Session, now time.Time) (ste
 	for _, s := range sessions {
 		if c := clientOf(s); c.stepped {
 			c.stepped, w.pacing, w.since = false, false, now
-		} else if !c.sync.on && c.seen != nil {
+		} else if !c.sync.on && c.calls > 0 {
 			waiting, streaming = true, streaming || s.Streaming()
 		}
 	}

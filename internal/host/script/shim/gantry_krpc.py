@@ -195,7 +195,7 @@ def follow_world(krpc: ModuleType, scheduler: Scheduler) -> None:
         task, caller, impl = scheduler.adopt(), sys._getframe(1), stream._stream
         if task.inside:
             return real_read(stream)
-        if scheduler.spinning(task, (id(impl), id(caller.f_code), caller.f_lasti)):
+        if task.loop.begins_lap(scheduler.tick, (impl, caller.f_code, caller.f_lasti)):
             # A loop that reads under a lock would otherwise keep every update out.
             mine = [c for c in (impl._condition, impl._client._stream_manager._condition) if c._is_owned()]
             states = [c._release_save() for c in mine]

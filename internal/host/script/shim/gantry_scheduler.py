@@ -54,6 +54,31 @@ class World:
         """Runs to the last tick before a time, or to an update that is watched."""
 
 
+class Loop:
+    """Tells from a thread's reads when it is going round a loop. The server has the same rule for calls."""
+
+    def __init__(self) -> None:
+        self.tick = -1.0
+        self.seen: dict[Hashable, int] = {}  # each read of this tick: how many had been seen when it was last made
+        self.idle = False  # the last read had been made before, with nothing new in between
+        self.first: Hashable = None  # the read that begins a lap
+        self.size = 0  # how many a lap has
+        self.ended = False  # this tick has had its lap
+
+    def begins_lap(self, tick: float, read: Hashable) -> bool:
+        if self.tick != tick:
+            self.first = self.first if self.ended else None
+            self.seen = {self.first: 1} if self.ended else {}
+            self.tick, self.idle, self.ended = tick, False, False
+        before = self.seen.get(read)
+        if before and (self.idle or read == self.first and len(self.seen) >= self.size):
+            self.first, self.size, self.ended = read, len(self.seen), True
+            return True
+        self.idle = before == len(self.seen)
+        self.seen[read] = len(self.seen) + (before is None)
+        return False
+
+
 class Task:
     """A thread that takes turns."""
 
@@ -67,8 +92,7 @@ class Task:
         self.done = False
         self.patience = PATIENCE
         self.readings = 0  # of the clock, since it last waited
-        self.tick = -1.0  # the time of the tick that seen is about
-        self.seen: dict[Hashable, int] = {}  # what it has read: how much had been seen by then
+        self.loop = Loop()
 
 
 class Scheduler:
@@ -171,14 +195,6 @@ class Scheduler:
             elif self.holder is task and self.world.connected():
                 self.now += READING
         return self.now
-
-    def spinning(self, task: Task, read: Hashable) -> bool:
-        """Reports whether a thread is reading a thing again, with nothing new read in between."""
-        if task.tick != self.tick:
-            task.tick, task.seen = self.tick, {}
-        before = task.seen.get(read)
-        task.seen[read] = len(task.seen) + (before is None)
-        return before == len(task.seen)
 
     def _pass_on(self, me: Task) -> bool:
         """Moves time on until a thread can run, gives it the turn, and reports whether it is me."""
