@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"golang.org/x/term"
-
-	"github.com/gantry-sim/gantry/internal/report"
 )
 
 // progress is one line on a terminal that shows how far a long run has come.
@@ -52,7 +50,7 @@ func (p *progress) tell(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clear()
-	tell("%s", report.Plain(text))
+	tellLine(text)
 }
 
 func (p *progress) write(line string) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/flatout"
+	"github.com/gantry-sim/gantry/internal/host/script"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sweep"
@@ -35,12 +37,15 @@ type sweeper struct {
 	runs, only, jobs int
 	journal          string
 	fresh            bool
+
+	command, with []string
+	timeout       float64
 }
 
 func sweepCommand(in *inputs) *cobra.Command {
 	s := &sweeper{fly: fly{inputs: in}}
 	c := &cobra.Command{
-		Use:   "sweep SCENARIO|CRAFT|SAVE",
+		Use:   "sweep SCENARIO|CRAFT|SAVE [flags] [-- COMMAND...]",
 		Short: "Fly many runs with some values varied, and describe their spread",
 		Long: `Fly many runs with some values varied, and describe their spread.
 
@@ -51,15 +56,23 @@ NAME     wind.KEY, vessel.KEY, orbit.KEY, pilot.KEY, vessel.ID.KEY, body.NAME.KE
          part.ID.KEY, part.ID.MODULE.KEY, part.ID.RESOURCE.amount
            a field of a part, in its file's unit: part.mainEngine.ModuleEngines.maxThrust
          any signal that can be set (see "gantry signals"), or at.N for the time of the Nth --at
+         env.NAME, for the environment of the script
 VALUES   uniform(LOW,HIGH)  normal(MEAN,DEVIATION[,LOW,HIGH])  integer(LOW,HIGH)  choice(A,B,…)
          A,B,C  FIRST..LAST[:STEP]   (the runs go through every combination of these two)
 
-Runs stop as in "gantry fly". --signals and --expect also take min(SIGNAL) and max(SIGNAL) over a run.
+Runs stop as in "gantry fly", or as in "gantry run" if your COMMAND flies them.
+--signals and --expect also take min(SIGNAL) and max(SIGNAL) over a run.
 After Ctrl-C or a crash, the same command goes on from where it was.`,
 		Example: `  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --runs 1000 --csv runs.csv --plot runs.png
   gantry sweep orbit --vary "pilot.altitude=80000..200000:20000" --expect "max(flight.gForce) < 5"
-  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --only 317 --record 317.mcap`,
-		Args: arguments(1, 1),
+  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --only 317 --record 317.mcap
+  gantry sweep krpc-orbit --vary "env.TURN=30000..60000:5000" --lan -- python3 launch.py`,
+		Args: func(c *cobra.Command, args []string) error {
+			if dash := c.ArgsLenAtDash(); dash >= 0 {
+				s.command, args = args[dash:], args[:dash]
+			}
+			return arguments(1, 1)(c, args)
+		},
 		RunE: func(c *cobra.Command, args []string) error {
 			if err := s.check(c.Flags(), args[0]); err != nil {
 				return err
@@ -81,6 +94,8 @@ func (s *sweeper) register(flags *pflag.FlagSet) {
 	flags.IntVar(&s.jobs, "jobs", runtime.GOMAXPROCS(0), "fly `N` runs at once on this machine")
 	flags.StringVar(&s.journal, "journal", "", "keep the rows in `FILE` as they come, and go on from those that it has")
 	flags.BoolVar(&s.fresh, "fresh", false, "begin again, whatever the journal has")
+	flags.Float64Var(&s.timeout, "timeout", defaultTimeout, "fail a run whose script takes over `SECONDS` of wall time; 0 is never")
+	flags.StringArrayVar(&s.with, "with", nil, "count the file or folder `PATH` as part of the script, and send it to workers (may repeat)")
 	for name, usage := range map[string]string{
 		"signals": "the signals `A,B` to measure at the end of each run",
 		"expect":  "fail each run in which `EXPR` is not true at the end (may repeat)",
@@ -105,6 +120,10 @@ func (s *sweeper) check(flags *pflag.FlagSet, input string) error {
 		return fmt.Errorf("--only takes the number of a run, 1 to %d", cmp.Or(s.runs, vary.MaxRuns))
 	case s.jobs < 0 || s.jobs > maxJobs || s.jobs == 0 && !s.shared():
 		return fmt.Errorf("--jobs takes 1 to %d, or 0 to leave every run to workers", maxJobs)
+	case s.command == nil && (s.with != nil || flags.Changed("timeout")):
+		return errors.New("--with and --timeout are for a script; name its command after --")
+	case !(s.timeout >= 0 && s.timeout <= maxTimeout):
+		return fmt.Errorf("--timeout takes 0 to %g seconds", maxTimeout)
 	case s.nats != "" && (s.lan || s.listen != ""):
 		return errors.New("--nats uses your server, and --listen and --lan are for Gantry's own; give one or the other")
 	}
@@ -116,6 +135,11 @@ func (s *sweeper) check(flags *pflag.FlagSet, input string) error {
 	for flag, path := range map[string]string{"--csv": s.csv, "--plot": s.plot} {
 		if s.journal != "" && (filepath.Clean(path) == filepath.Clean(s.journal) || sameFile(path, s.journal)) {
 			return fmt.Errorf("--journal and %s name the same file", flag)
+		}
+	}
+	if s.command != nil && (s.jobs > 0 || s.only > 0 || len(s.command) == 0) {
+		if err := script.Check(s.command, ""); err != nil {
+			return err
 		}
 	}
 	return s.outputs.check(flags, input)
@@ -157,12 +181,18 @@ func (s *sweeper) gather(name string, variables vary.Set) (*sweep.Inputs, error)
 	s.driven = slices.ContainsFunc(variables, func(v vary.Variable) bool {
 		return strings.HasPrefix(v.Name, "control.") || strings.HasPrefix(v.Name, "cab.") || strings.HasSuffix(v.Name, ".pilot")
 	})
-	run, err := s.plan(scenario, world)
+	in := &sweep.Inputs{Plan: sweep.Plan{Seed: s.seed, Vary: s.vary, At: s.cues, Expect: s.expects, Signals: s.signals}}
+	var run *flatout.Run
+	if s.command == nil {
+		run, err = s.plan(scenario, world)
+	} else if run, err = s.cued(world, s.cues); err == nil {
+		in.Plan.Command, in.Plan.Timeout = s.command, s.timeout
+		in.Files, err = sweep.ReadFiles(s.command, s.with)
+	}
 	if err != nil {
 		return nil, err
 	}
-	in := &sweep.Inputs{Plan: sweep.Plan{Seed: s.seed, Vary: s.vary, Length: run.Length, At: s.cues, Expect: s.expects, Signals: s.signals}}
-	if run.Until != nil {
+	if in.Plan.Length = run.Length; run.Until != nil {
 		in.Plan.Until = run.Until.String()
 	}
 	if s.signals == nil {
@@ -216,7 +246,7 @@ func (s *sweeper) advise(opened *sweep.Sweep) {
 	switch {
 	case gusty && !varies("wind.seed"):
 		tell(`note: every run meets the same gusts; for others, add --vary "wind.seed=integer(1,1e9)"`)
-	case len(s.vary) == 0 && s.runs > 1:
+	case len(s.vary) == 0 && s.runs > 1 && s.command == nil:
 		tell(`note: nothing is varied, so every run is the same; add --vary "wind.speed=uniform(0,20)", say`)
 	}
 }
@@ -233,5 +263,17 @@ func (s *sweeper) flyOne(ctx context.Context, opened *sweep.Sweep) error {
 	if err := s.limit(run); err != nil {
 		return err
 	}
-	return s.produce(ctx, run, opened.Kit.Scenario)
+	var failure error
+	if s.command != nil {
+		s.pilotedBy = func(ctx context.Context) (ending flatout.Ending, err error) {
+			run.Progress = nil // the script has the terminal
+			ending, failure, err = scriptFlyer(opened.Plan, "", os.Stderr, tellLine)(ctx, run, opened.Env(s.only))
+			return ending, err
+		}
+	}
+	if err = s.produce(ctx, run, opened.Kit.Scenario); failure != nil {
+		tell("FAIL  %v", failure)
+		return cmp.Or(err, errFailed)
+	}
+	return err
 }

@@ -44,6 +44,7 @@ func (s *sweeper) flyAll(ctx context.Context, in *sweep.Inputs, table *sweep.Tab
 		bar.count(table.Done-before, s.runs-before, func() string { return fmt.Sprintf("%d of %d runs, %d not ok", table.Done, s.runs, table.NotOK) })
 		return log.Add(r)
 	}
+	table.Script = scriptFlyer(in.Plan, "", nil, bar.tell)
 	err = s.fill(ctx, in, table, bar.tell)
 	bar.clear()
 	if err = cmp.Or(err, log.Close()); err != nil {

@@ -63,7 +63,10 @@ func (w *worker) run(ctx context.Context) error {
 	host, _ := os.Hostname() // it is only for people
 	flyer := &queue.Worker{
 		Name: fmt.Sprintf("%s/%d", host, os.Getpid()), Build: build, Jobs: w.jobs, Idle: time.Duration(w.idle * float64(time.Second)),
-		Notify: func(text string) { tell("%s", text) },
+		Notify: tellLine,
+	}
+	if w.scripts {
+		flyer.Script = receiveScript
 	}
 	w.url = cmp.Or(w.url, os.Getenv(natsVariable), "nats://"+queue.DefaultAddr)
 	conn, err := w.connect(ctx, flyer)

@@ -99,7 +99,7 @@ func (s *Sweep) Fly(ctx context.Context, run int) (row Row, err error) {
 	if s.Command == nil {
 		ending, fault = f.Fly(ctx)
 	} else {
-		ending, failure, err = s.Script(ctx, &f.Run, run, s.Values(run))
+		ending, failure, err = s.Script(ctx, &f.Run, s.Env(run))
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return Row{}, err

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,21 +40,15 @@ type Inputs struct {
 	Files []File // the script's
 }
 
-// File is a file that a script needs.
-type File struct {
-	Path       string // relative, with forward slashes
-	Executable bool
-	Data       []byte
-}
-
 // Column is a varied name or a signal.
 type Column struct {
 	Name, Unit string
 	Kind       signal.Kind
 }
 
-// Script flies a run in place of Run.Fly. failure is the script's, and err ends the sweep. It is called from many goroutines.
-type Script func(ctx context.Context, run *flatout.Run, number int, values []string) (ending flatout.Ending, failure, err error)
+// Script flies a run in place of Run.Fly, with more in its environment. failure is the run's, and err ends
+// the sweep. It is called from many goroutines.
+type Script func(ctx context.Context, run *flatout.Run, env []string) (ending flatout.Ending, failure, err error)
 
 // Sweep is a plan that has been checked and resolved. Many goroutines may fly its runs at once.
 type Sweep struct {
@@ -64,14 +59,14 @@ type Sweep struct {
 	Varied, Measured []Column
 	Script           Script // must be set if the plan has a command
 
-	knobs []*kit.Knob // of the variables that are not times of cues
-	moves []int       // for each variable, the cue whose time it is, or −1
+	knobs []*kit.Knob // for each variable; nil if it is not of the world
+	moves map[int]int // the cue whose time a variable is
 	cues  []flatout.Cue
 }
 
 // Open resolves every name in a plan, so that a slip is found before anything flies.
 func Open(in *Inputs) (s *Sweep, err error) {
-	s = &Sweep{Plan: in.Plan}
+	s = &Sweep{Plan: in.Plan, moves: map[int]int{}}
 	if s.Variables, err = vary.ParseAll(s.Vary); err != nil {
 		return nil, fmt.Errorf("--vary: %w", err)
 	}
@@ -110,29 +105,49 @@ func IsCraft(name string) bool {
 	return strings.HasPrefix(name, "vessel.") && strings.HasSuffix(name, ".craft")
 }
 
-func (s *Sweep) resolve(v *vary.Variable) error {
-	column, cue := Column{Name: v.Column(), Kind: signal.Number}, -1
+// A variable called env.NAME is for the script's environment.
+const envPrefix = "env."
+
+var envName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (s *Sweep) resolve(v *vary.Variable) (err error) {
+	column := Column{Name: v.Column(), Kind: signal.Number}
 	if v.Words != nil {
 		column.Kind = signal.Text
 	}
-	if which, ok := strings.CutPrefix(strings.ToLower(v.Name), "at."); ok {
-		n, err := strconv.Atoi(which)
+	var knob *kit.Knob
+	switch group, rest, _ := strings.Cut(strings.ToLower(v.Name), "."); {
+	case group == "at":
+		n, err := strconv.Atoi(rest)
 		if err != nil || n < 1 || n > len(s.cues) || v.Factor {
 			return fmt.Errorf("%s: at.N=SECONDS is the time of the Nth --at, and there are %d", v.Name, len(s.cues))
 		}
-		column.Unit, cue = "s", n-1
-	} else {
-		if strings.HasPrefix(strings.ToLower(v.Name), "part.") && slices.ContainsFunc(s.Variables, func(v vary.Variable) bool { return IsCraft(v.Name) }) {
-			return fmt.Errorf("%s: a sweep varies crafts or their parts, not both", v.Name)
+		column.Unit, s.moves[len(s.knobs)] = "s", n-1
+	case strings.HasPrefix(v.Name, envPrefix):
+		if s.Command == nil || v.Factor || !envName.MatchString(rest) {
+			return fmt.Errorf("%s: env.NAME=VALUES sets NAME, of letters, digits and _, for the script that is named after --", v.Name)
 		}
-		knob, err := s.Kit.Knob(v.Name, v.Factor)
-		if err != nil {
+	case group == "part" && slices.ContainsFunc(s.Variables, func(v vary.Variable) bool { return IsCraft(v.Name) }):
+		return fmt.Errorf("%s: a sweep varies crafts or their parts, not both", v.Name)
+	default:
+		if knob, err = s.Kit.Knob(v.Name, v.Factor); err != nil {
 			return err
 		}
-		s.knobs, column.Unit = append(s.knobs, knob), knob.Unit
+		column.Unit = knob.Unit
 	}
-	s.Varied, s.moves = append(s.Varied, column), append(s.moves, cue)
+	s.Varied, s.knobs = append(s.Varied, column), append(s.knobs, knob)
 	return nil
+}
+
+// Env is what a run adds to its script's environment.
+func (s *Sweep) Env(run int) []string {
+	env := []string{fmt.Sprint("GANTRY_RUN=", run), fmt.Sprint("GANTRY_SEED=", s.Seed)}
+	for i, value := range s.Values(run) {
+		if name, ok := strings.CutPrefix(s.Variables[i].Name, envPrefix); ok {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
 }
 
 // Values are a run's, one for each variable.
@@ -140,20 +155,17 @@ func (s *Sweep) Values(run int) []string { return s.Variables.Values(s.Seed, run
 
 // Start builds a run's world and gives its cues.
 func (s *Sweep) Start(run int) (*sim.World, []flatout.Cue, error) {
-	cues := slices.Clone(s.cues)
-	var turns []string
-	for i, value := range s.Values(run) {
-		if s.moves[i] < 0 {
-			turns = append(turns, value)
-			continue
+	cues, values := slices.Clone(s.cues), s.Values(run)
+	for i, value := range values {
+		if cue, ok := s.moves[i]; ok {
+			seconds, err := strconv.ParseFloat(value, 64)
+			if err != nil || !(seconds >= 0 && seconds <= flatout.MaxLength) {
+				return nil, nil, fmt.Errorf("%s takes 0 to %g seconds, not %s", s.Varied[i].Name, flatout.MaxLength, value)
+			}
+			cues[cue].Time = seconds
 		}
-		seconds, err := strconv.ParseFloat(value, 64)
-		if err != nil || !(seconds >= 0 && seconds <= flatout.MaxLength) {
-			return nil, nil, fmt.Errorf("%s takes 0 to %g seconds, not %s", s.Varied[i].Name, flatout.MaxLength, value)
-		}
-		cues[s.moves[i]].Time = seconds
 	}
-	w, err := s.Kit.World(s.knobs, turns)
+	w, err := s.Kit.World(s.knobs, values)
 	return w, cues, err
 }
 

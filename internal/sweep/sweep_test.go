@@ -96,7 +96,8 @@ func TestNoCellIsAFormula(t *testing.T) {
 func TestOnlyAFaultOfTheSweepsOwnStopsIt(t *testing.T) {
 	_, s := sweeptest.Open(t, "pad", sweep.Plan{Command: []string{"script"}})
 	full := errors.New("no more processes")
-	s.Script = func(_ context.Context, _ *flatout.Run, run int, _ []string) (_ flatout.Ending, failure, err error) {
+	s.Script = func(_ context.Context, _ *flatout.Run, env []string) (_ flatout.Ending, failure, err error) {
+		run, _ := strconv.Atoi(strings.TrimPrefix(env[0], "GANTRY_RUN="))
 		if run == 2 {
 			panic("out of range")
 		}

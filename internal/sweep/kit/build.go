@@ -25,11 +25,14 @@ type draft struct {
 // slot is the place of a part: which of the vessels, and which of its craft's parts.
 type slot struct{ vessel, part int }
 
-// World builds a new world with each knob turned to its value.
+// World builds a new world with each knob turned to its value. It passes over a nil one.
 func (k *Kit) World(knobs []*Knob, values []string) (*sim.World, error) {
 	d := &draft{Kit: k, start: k.start.Clone(), crafts: map[int]*part.Blueprint{}, configs: map[slot]*cfg.Node{}}
 	d.vessels = d.start.Children("VESSEL")
 	for i, knob := range knobs {
+		if knob == nil {
+			continue
+		}
 		if err := knob.turn(d, values[i]); err != nil {
 			return nil, unplaced(err)
 		}
