@@ -158,7 +158,7 @@ func sameCraft(tb testing.TB, got, want *part.Blueprint) {
 		texts, shapes := map[string]string{}, map[string]part.Shape{}
 		for i, p := range n.Children("PART") {
 			texts[p.Get("id")] = string((&cfg.Node{Nodes: append(p.Children("RESOURCE"), p.Children("MODULE")...)}).Append(nil))
-			shapes[p.Get("id")] = a.Parts[i].Shape
+			shapes[p.Get("id")] = *a.Parts[i].Shape
 		}
 		return texts, shapes
 	}

@@ -18,7 +18,7 @@ type Scenario struct {
 	Name        string      `cfg:"name"`
 	Description string      `cfg:"description"`
 	System      string      `cfg:"system"`
-	TickRate    float64     `cfg:"tickRate" range:"1,10000"`
+	TickRate    float64     `cfg:"tickRate" range:"1,100000"`
 	Until       string      `cfg:"until"`
 	Nodes       []*cfg.Node `cfg:"VESSEL"`
 	Wind        body.Wind   `cfg:"WIND"`

@@ -43,14 +43,14 @@ func (v Vessel) copies(node *cfg.Node) ([]Vessel, error) {
 	if v.Count == 0 {
 		return []Vessel{v}, nil
 	}
-	if v.ID == "" || !sim.RunsOnRails(v.Craft) {
-		return nil, cfg.Errorf(node.At("count"), "count is for a rail vehicle with an id, which its copies number")
+	if v.ID == "" {
+		return nil, cfg.Errorf(node.At("count"), "count needs an id, which the copies number")
 	}
-	list := make([]Vessel, v.Count)
+	list, rails := make([]Vessel, v.Count), sim.RunsOnRails(v.Craft)
 	for i := range list {
 		list[i] = v
 		list[i].ID = fmt.Sprint(v.ID, i+1)
-		if v.Track != "" || v.Position != nil || v.Speed != 0 { // the rest face as the first does
+		if rails && (v.Track != "" || v.Position != nil || v.Speed != 0) { // the rest face as the first does
 			v.Track, v.Position, v.Speed, v.Reversed = "", nil, 0, false
 		}
 	}

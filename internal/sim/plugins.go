@@ -65,17 +65,3 @@ func (v *Vessel) restoreNotes(n *cfg.Node) {
 	}
 	v.Notes = append(notes, v.Notes...)
 }
-
-// flyPlugged steps the vessels that have plug-in modules, in order since they share the plug-ins'
-// memory, and returns the others.
-func (w *World) flyPlugged(t, dt float64) []*Vessel {
-	w.unplugged = w.unplugged[:0]
-	for _, v := range w.Vessels {
-		if v.Plugged {
-			v.step(t, dt)
-		} else {
-			w.unplugged = append(w.unplugged, v)
-		}
-	}
-	return w.unplugged
-}

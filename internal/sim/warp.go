@@ -20,6 +20,9 @@ func (w *World) warpTo(t float64) {
 
 // easeWarp slows a warp to a time as that comes near.
 func (w *World) easeWarp() {
+	if w.WarpEnd == 0 {
+		return
+	}
 	if w.Warp = max(1, w.WarpAfter); w.Tick >= w.WarpEnd {
 		w.WarpEnd, w.WarpAfter = 0, 0
 		return

@@ -11,7 +11,6 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/part"
@@ -58,7 +57,7 @@ type World struct {
 
 	navigating bool // some vessel has a Navigation
 
-	unplugged []*Vessel // scratch
+	marks []mark // scratch
 }
 
 // Witness hears of everything that changes a world, other than plain ticks. A snapshot and these
@@ -142,64 +141,35 @@ func (w *World) Step(commands ...Command) error {
 	if w.navigating {
 		w.guide()
 	}
-	w.fly(w.Time(), 1/w.Rate)
+	marks := w.fly(w.Time(), 1/w.Rate)
 	if w.railway != nil {
 		w.roll(1 / w.Rate)
 	}
 	w.Tick++
-	w.settle()
-	if len(w.Vessels) > 1 {
+	if marks&unsettled != 0 {
+		w.settle(w.marks)
+	}
+	if len(w.Vessels) > 1 && marks&hasPorts != 0 {
 		w.dock()
 	}
+	w.easeWarp()
 	return err
 }
 
-// vesselsPerWorker is the least work that repays starting a goroutine.
-const vesselsPerWorker = 16
-
-// fly steps every vessel. Each touches only itself, so the order does not matter.
-func (w *World) fly(t, dt float64) {
-	free := len(w.Vessels)
-	if w.railway != nil {
-		if free -= len(w.railway.vessels); free == 0 {
-			return
-		}
-	}
-	workers := min(w.Workers, free/vesselsPerWorker)
-	if workers <= 1 {
-		for _, v := range w.Vessels {
-			v.step(t, dt)
-		}
-		return
-	}
-	rest := w.Vessels
-	if w.Plugged() {
-		rest = w.flyPlugged(t, dt)
-	}
-	var group sync.WaitGroup
-	for share := range slices.Chunk(rest, max(1, (len(rest)+workers-1)/workers)) {
-		group.Go(func() {
-			for _, v := range share {
-				v.step(t, dt)
-			}
-		})
-	}
-	group.Wait()
-}
-
-// settle does, in the vessels' order, all that changes the world's lists: staging, splitting and the log.
-func (w *World) settle() {
+// settle does, in the vessels' order, all that changes the world's lists: staging, splitting and the
+// log. It passes over those that have a mark without unsettled.
+func (w *World) settle(marks []mark) {
 	lost := false
 	for i := 0; i < len(w.Vessels); i++ { // splitting appends
+		if i < len(marks) && marks[i]&unsettled == 0 {
+			continue
+		}
 		v := w.Vessels[i]
 		w.settleVessel(v)
 		lost = lost || v.Destroyed() && v.Debris
 	}
 	if lost {
 		w.Vessels = slices.DeleteFunc(w.Vessels, w.forget)
-	}
-	if w.WarpEnd != 0 {
-		w.easeWarp()
 	}
 }
 
@@ -269,7 +239,8 @@ func (w *World) Leap(limit int64) int64 {
 		v.leap(t, float64(ticks)/w.Rate)
 	}
 	w.Tick += ticks
-	w.settle()
+	w.settle(nil)
+	w.easeWarp()
 	return ticks
 }
 

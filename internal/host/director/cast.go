@@ -146,7 +146,7 @@ func seat(v *sim.Sighting) geom.Pose {
 		ahead := up.Perpendicular()
 		return geom.Pose{Pos: up.Scale(25).Along(ahead, -70), Rot: geom.FromAxes(ahead, ahead.Cross(up), up.Neg()).Mul(geom.Euler(0, -0.25, 0))}
 	}
-	shape := &v.Assembly.Reference.Shape
+	shape := v.Assembly.Reference.Shape
 	switch half := shape.Size.Scale(0.5); v.Type {
 	case "train":
 		return geom.Pose{Pos: shape.Center.Add(geom.V(half.X+0.05, 0.4*half.Y, -0.35*half.Z)), Rot: geom.Identity()}

@@ -30,7 +30,7 @@ func TestHullOnlyResists(t *testing.T) {
 		vector := func(size float64) geom.Vec {
 			return geom.V(number(-size, size), number(-size, size), number(-size, size))
 		}
-		var h Hull
+		h := Hull{Faces: new(Faces)}
 		for range 3 {
 			var faces [6]Face
 			for i := range faces {

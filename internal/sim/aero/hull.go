@@ -15,11 +15,16 @@ type patch struct {
 	moment geom.Vec
 }
 
-// Hull is the drag cubes of all of a vessel's parts, summed onto the vessel's own six faces. Its
+// Faces is the drag cubes of all of a vessel's parts, summed onto the vessel's own six faces. Its
 // cost in flight does not grow with the number of parts.
-type Hull struct {
+type Faces struct {
 	faces  [6][powers]patch
 	spread [3]spread // both faces of each axis, at low speed, for damping
+}
+
+// Hull is one vessel's use of its Faces, which it may share with others.
+type Hull struct {
+	*Faces
 
 	// The damping about one centre of mass.
 	center, leverage geom.Vec
@@ -29,7 +34,7 @@ type Hull struct {
 
 // Add includes a part's exposed faces, turned by rot, with their centre of pressure at at. A face
 // that lies askew is shared out by its squared direction cosines.
-func (h *Hull) Add(faces *[6]Face, rot geom.Quat, at geom.Vec) {
+func (h *Faces) Add(faces *[6]Face, rot geom.Quat, at geom.Vec) {
 	normals := [3]geom.Vec{rot.Rotate(geom.V(1, 0, 0)), rot.Rotate(geom.V(0, 1, 0)), rot.Rotate(geom.V(0, 0, 1))}
 	for i, f := range faces {
 		area, quarter := f.effective(), math.Sqrt(math.Sqrt(bluntness.At(f.Cd)))
@@ -79,7 +84,7 @@ func (h *Hull) Load(f *Flow) {
 
 // axis adds to drag that of a pair of faces, which meet the flow at cosine c, and returns the
 // windward one's push along the axis.
-func (h *Hull) axis(drag *patch, face uint, c float64, k uint, t float64, r *regime) (push patch) {
+func (h *Faces) axis(drag *patch, face uint, c float64, k uint, t float64, r *regime) (push patch) {
 	front, back, pressure := &h.faces[face], &h.faces[face+1], r.tip*c*c
 	signed := pressure
 	if c < 0 {

@@ -9,7 +9,7 @@ import (
 // lookout spares a vessel that is well above uneven ground from asking for its height in every tick.
 // It only ever skips work that would have found nothing, so it need not be saved.
 type lookout struct {
-	probe terrain.Probe
+	probe *terrain.Probe // nil well above the ground, where it would be most of the motion's memory
 
 	// Where and when the ground was last looked up, and its height there.
 	body         *body.Body
@@ -32,6 +32,17 @@ func (l *lookout) above(r *Rigid, reach, t float64) bool {
 	return moved < l.lowland && bottom > l.lowTop || bottom > l.height+moved*b.Terrain.Steepest()
 }
 
+// probeHeight is the gap to the ground, in m, within which a vessel keeps a probe.
+const probeHeight = 200
+
+func (l *lookout) equip(gap float64) {
+	if gap < probeHeight && l.probe == nil {
+		l.probe = new(terrain.Probe)
+	} else if gap > 2*probeHeight {
+		l.probe = nil
+	}
+}
+
 // approach reports whether any of r might touch the ground at time t, and if so the clearance of its
 // centre of mass. It also keeps r.Shelter up to date.
 func (f *Free) approach(r *Rigid, t float64) (clearance float64, near bool) {
@@ -51,6 +62,7 @@ func (f *Free) approach(r *Rigid, t float64) (clearance float64, near bool) {
 		if clearance, l.lowland = r.Altitude-l.height, 0; clearance > gustFloor+reach {
 			l.lowland, l.lowTop = ground.Lowland(up)
 		}
+		l.equip(clearance - reach*(1+ground.Steepest()))
 		near = clearance < reach*(1+ground.Steepest()) && r.Altitude-reach < l.probe.Highest(ground, up, reach)
 		shelter = geom.Clamp(1-clearance/gustFloor, 0, 1)
 	}
@@ -78,7 +90,7 @@ func (f *Free) footing(r *Rigid, clearance, t float64) footing {
 	g := footing{vertical: r.Attitude.Unrotate(r.Up), clearance: clearance}
 	if !r.Body.Terrain.Flat() {
 		turn := r.Body.Turn(t)
-		g.probe, g.body, g.height = &f.lookout.probe, r.Body, f.lookout.height
+		g.probe, g.body, g.height = f.lookout.probe, r.Body, f.lookout.height
 		g.pos, g.stance = turn.Unrotate(r.Pos), turn.Inverse().Mul(r.Attitude)
 	}
 	return g

@@ -64,11 +64,12 @@ func assemble(b *Blueprint, rack *Rack) (*Assembly, error) {
 	if len(b.Parts) == 0 || len(b.Parts) > MaxParts {
 		return nil, cfg.Errorf(b.Source, "a craft needs from 1 to %d parts; this has %d", MaxParts, len(b.Parts))
 	}
-	a := &Assembly{Name: b.Name}
+	a := &Assembly{Name: b.Name, Parts: make([]*Part, 0, len(b.Parts))}
+	parts := make([]Part, len(b.Parts)) // side by side, for the cache
 	byID := make(map[string]*Part, len(b.Parts))
 	for i := range b.Parts {
-		p, err := newPart(&b.Parts[i], rack)
-		if err != nil {
+		p := &parts[i]
+		if err := p.load(&b.Parts[i], rack); err != nil {
 			return nil, err
 		}
 		if err := p.check(); err != nil {

@@ -16,10 +16,12 @@ type Blueprint struct {
 
 // Prefixed returns a copy in which every part's id starts with prefix.
 func (b *Blueprint) Prefixed(prefix string) *Blueprint {
+	renamed := make(map[string]string, len(b.Parts)) // so that each id is held once
 	rename := func(id *string) {
-		if *id != "" {
-			*id = prefix + *id
+		if *id != "" && renamed[*id] == "" {
+			renamed[*id] = prefix + *id
 		}
+		*id = renamed[*id]
 	}
 	c := *b
 	c.Parts = slices.Clone(b.Parts)

@@ -82,7 +82,8 @@ func LoadDef(n *cfg.Node, lib *Library) (*Def, error) {
 	if max(len(d.Modules), len(d.Nodes), len(d.Transforms)) > MaxEntries {
 		return nil, cfg.Errorf(n.Pos, "a part may have %d modules, %[1]d attach nodes and %[1]d transforms", MaxEntries)
 	}
-	trial, err := newPart(&Placement{Def: d}, new(Rack))
+	trial := new(Part)
+	err = trial.load(&Placement{Def: d}, new(Rack))
 	if err != nil {
 		return nil, err
 	}

@@ -13,26 +13,29 @@ type Event struct {
 	Actions []string
 	Run     func()
 
-	declared EventAttributes
+	declared *EventAttributes
 }
 
 // EventAttributes are the settings of an event.
 type EventAttributes struct {
 	Name         string `cfg:"name,required"`
-	IsDefault    bool   `cfg:"isDefault"` // of the part's defaults, the last declared counts
-	Active       bool   `cfg:"active"`    // an inactive event does not fire, however it is asked
-	GUIActive    bool   `cfg:"guiActive"`
 	GUIIcon      string `cfg:"guiIcon"`
 	GUIName      string `cfg:"guiName"`
 	Category     string `cfg:"category"`
+	IsDefault    bool   `cfg:"isDefault"` // of the part's defaults, the last declared counts
+	Active       bool   `cfg:"active"`    // an inactive event does not fire, however it is asked
+	GUIActive    bool   `cfg:"guiActive"`
 	AllowStaging bool   `cfg:"allowStaging"` // it fires with the part's stage if the module is Staged
 	AutoStaging  bool   `cfg:"autoStaging"`  // the same, and the module starts out Staged
 }
 
+// undeclared is what an event that was added after OnAwake is taken to have begun as.
+var undeclared EventAttributes
+
 // AddEvent declares an event that is active and shown under guiName, or hidden if that is empty.
 // Call it in OnAwake, and set other attributes on the result.
 func (b *Base) AddEvent(name, guiName string, run func(), actions ...string) *Event {
-	e := &Event{Run: run, Actions: actions}
+	e := &Event{Run: run, Actions: actions, declared: &undeclared}
 	e.Name, e.Active, e.GUIActive, e.GUIName = name, true, guiName != "", guiName
 	b.events = append(b.events, e)
 	return e

@@ -197,7 +197,7 @@ func (m *Move) Unpack(rack *Rack, state StartState) {
 
 func (b *Base) forgetAttributes() {
 	for _, e := range b.events {
-		e.EventAttributes = e.declared
+		e.EventAttributes = *e.declared
 	}
 	copy(b.fields, fieldsOf(b.self))
 }

@@ -29,34 +29,41 @@ const (
 // thermal is what heat needs to know of one part.
 type thermal struct {
 	*Part
+	*skin
+	modules  []Heated
+	capacity float64 // J/K inside, as of this step
+}
+
+// skin is the share of that which follows from the part's shape and joints.
+type skin struct {
 	open     [6]float64 // m² of each face that no joint hides
 	surface  float64    // m² open to the sky
 	skinHeat float64    // J/K
 	inward   float64    // W/K from skin to inside
 	upward   float64    // W/K to the parent
 	sharp    float64    // 1 ÷ √radius
-	modules  []Heated
-	capacity float64 // J/K inside, as of this step
 }
 
 func (a *Assembly) layHeat(open [][6]aero.Face) {
 	a.heat = make([]thermal, len(a.Parts))
 	for i, p := range a.Parts {
-		t, size := &a.heat[i], p.Shape.Size
-		for k, f := range open[i] {
-			t.open[k], t.surface = f.Area, t.surface+f.Area*math.Pi/4
-		}
+		size := p.Shape.Size
 		whole := (size.X*size.Y + size.X*size.Z + size.Y*size.Z) * math.Pi / 2
-		t.Part, t.modules, t.sharp = p, roles[Heated](p), 1/math.Sqrt(max(size.Y, size.Z, 0.6)/2)
-		t.skinHeat = whole * skinDensity * specificHeat
-		t.inward = whole * skinConductance * p.Def.Conductivity / usualConductivity
+		s := skin{
+			sharp: 1 / math.Sqrt(max(size.Y, size.Z, 0.6)/2), skinHeat: whole * skinDensity * specificHeat,
+			inward: whole * skinConductance * p.Def.Conductivity / usualConductivity,
+		}
+		for k, f := range open[i] {
+			s.open[k], s.surface = f.Area, s.surface+f.Area*math.Pi/4
+		}
 		if q := p.Parent; q != nil {
 			touching := min(size.Y*size.Z, q.Shape.Size.Y*q.Shape.Size.Z) * math.Pi / 4
 			if p.Node == "" {
 				touching /= 10
 			}
-			t.upward = touching * jointConductance * min(p.Def.Conductivity, q.Def.Conductivity) / usualConductivity
+			s.upward = touching * jointConductance * min(p.Def.Conductivity, q.Def.Conductivity) / usualConductivity
 		}
+		a.heat[i] = thermal{Part: p, skin: p.Def.Library.shared.skins.of(s), modules: roles[Heated](p)}
 	}
 }
 

@@ -29,11 +29,13 @@ func (a *Assembly) sumHull() {
 		open[k][theirs].Area = max(0, open[k][theirs].Area-hidden)
 	}
 	a.layHeat(open)
+	var sum aero.Faces
 	for i, p := range a.Parts {
 		if !strings.EqualFold(p.Def.DragModel, "none") {
-			a.Hull.Add(&open[i], p.Rot, p.Point(p.Shape.Center.Add(p.Def.DragOffset)))
+			sum.Add(&open[i], p.Rot, p.Point(p.Shape.Center.Add(p.Def.DragOffset)))
 		}
 	}
+	a.Hull = aero.Hull{Faces: a.Reference.Def.Library.shared.hulls.of(sum)}
 }
 
 // Joint returns where p meets its parent, and the direction from the parent's side to p's.

@@ -26,7 +26,7 @@ type layout struct {
 	commanders []Commander
 	dry        moments
 	loads      []load
-	tanks      map[*resource.Def][]*resource.Tank
+	tanks      []*resource.Tank
 	network    *resource.Network
 	leaks      []leak
 	pumps      []pump
@@ -55,12 +55,12 @@ func (w *whenActive) FixedUpdate(dt float64) { w.Update(dt) }
 const pilotLevel = 3
 
 func (a *Assembly) arrange() {
-	a.layout = layout{SASLevel: -1, tanks: map[*resource.Def][]*resource.Tank{}}
+	a.layout = layout{SASLevel: -1}
 	for i, p := range a.Parts {
 		p.index = i
 		a.Radius = max(a.Radius, p.Point(p.Shape.Center).Len()+p.Shape.Size.Len()/2)
 		for k := range p.Tanks {
-			a.tanks[p.Tanks[k].Def] = append(a.tanks[p.Tanks[k].Def], &p.Tanks[k])
+			a.tanks = append(a.tanks, &p.Tanks[k])
 		}
 	}
 	a.AirLoads, a.Propulsors, a.commanders = roles[AirLoad](a.Parts...), roles[Propulsor](a.Parts...), roles[Commander](a.Parts...)

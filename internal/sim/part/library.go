@@ -19,11 +19,13 @@ type Library struct {
 	Types     Types
 	Aliases   map[string]string // a module that is not simulated, and the one that it acts as
 	Open      Opener            // starts the plug-ins that a snapshot carries; nil refuses them
+
+	shared *tables
 }
 
 // NewLibrary returns a library that has only the given module types.
 func NewLibrary(types Types) *Library {
-	return &Library{Resources: map[string]*resource.Def{}, Types: types, Aliases: map[string]string{}}
+	return &Library{Resources: map[string]*resource.Def{}, Types: types, Aliases: map[string]string{}, shared: new(tables)}
 }
 
 // Resource finds a resource. An error cites pos.

@@ -59,7 +59,7 @@ func (p *Part) addModule(name string, maker func() Module) *Base {
 		h.OnAwake()
 	}
 	for _, e := range b.events {
-		e.declared = e.EventAttributes
+		e.declared = p.Def.Library.shared.events.of(e.EventAttributes)
 		b.Staged = b.Staged || e.AutoStaging
 	}
 	return b
@@ -181,7 +181,7 @@ func (b *Base) saveState(n *cfg.Node) error {
 		}
 	}
 	for _, e := range b.events {
-		if e.EventAttributes != e.declared {
+		if e.EventAttributes != *e.declared {
 			if err := cfg.Marshal(n.AddNode("EVENT"), &e.EventAttributes); err != nil {
 				return err
 			}

@@ -26,10 +26,10 @@ type Placement struct {
 	TargetID    string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
 	Symmetry    []string     `cfg:"twin"`
 	Nodes       []AttachNode `cfg:"NODE"`                      // if a craft knows them better than the part file
-	Active      bool         `cfg:"active"`                    // it has been staged, or has nothing to stage
 	Temperature float64      `cfg:"temperature" range:"0,1e9"` // K; 0 starts it at roomTemperature
 	Skin        float64      `cfg:"skinTemperature" range:"0,1e9"`
 	Heat        float64      `cfg:"heat,omitempty"` // J taken in since heat was last stepped
+	Active      bool         `cfg:"active"`         // it has been staged, or has nothing to stage
 	// Docking turns one vessel's tree round. Reversed marks a surface joint that belongs to the parent,
 	// and FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
 	Reversed   bool    `cfg:"reversed,omitempty"`
@@ -57,7 +57,7 @@ type Part struct {
 	Parent   *Part
 	Children []*Part
 	Target   *Part
-	Shape    Shape
+	Shape    *Shape // shared with other parts
 	Tanks    []resource.Tank
 	Modules  []Module
 	// Transfers are those into its tanks, oldest first.
@@ -73,17 +73,18 @@ type Part struct {
 	taps   []*resource.Tap
 }
 
-func newPart(pl *Placement, rack *Rack) (*Part, error) {
-	p := &Part{Placement: *pl, rack: rack, Shape: pl.Def.Shape(pl.AttachNodes())}
+// load makes a blank part into the one that a placement describes.
+func (p *Part) load(pl *Placement, rack *Rack) error {
+	p.Placement, p.rack, p.Shape = *pl, rack, pl.Def.Library.shared.shapes.of(pl.Def.Shape(pl.AttachNodes()))
 	p.Temperature, p.Skin = cmp.Or(p.Temperature, roomTemperature), cmp.Or(p.Skin, roomTemperature)
 	var err error
 	if p.Tanks, err = loadTanks(p.Def.Tanks, p.Saved, p.Def.Library); err != nil {
-		return nil, err
+		return err
 	}
 	if err := p.loadTransfers(); err != nil {
-		return nil, err
+		return err
 	}
-	return p, p.loadModules()
+	return p.loadModules()
 }
 
 // DryMass is in kg.

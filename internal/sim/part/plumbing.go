@@ -14,6 +14,9 @@ func (a *Assembly) Replumb() { a.stale = true }
 // disabling a module.
 func (a *Assembly) Rearrange() { a.outdated = true }
 
+// Unsettled reports whether the assembly has a break, a note or a Refresh waiting.
+func (a *Assembly) Unsettled() bool { return a.outdated || a.stale || len(a.Notes) > 0 || a.Breaking() }
+
 // Refresh does now what Replumb or Rearrange asked for.
 func (a *Assembly) Refresh() {
 	if a.outdated {
@@ -30,25 +33,30 @@ const stagePriority = 10
 func (a *Assembly) plumb() {
 	a.planStages()
 	a.connectPumps()
-	nodes := make([]resource.Node, len(a.Parts))
-	var joints, lines []resource.Link
 	a.leaks = nil
+	plumbing := a.plumbing()
 	for i, p := range a.Parts {
-		nodes[i] = resource.Node{
-			Tanks: p.Tanks, Taps: a.withLeaks(p), Crossfeed: p.Crossfeeds(),
-			Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves,
-		}
+		plumbing.Nodes[i].Taps = a.withLeaks(p)
+	}
+	a.network, a.stale = resource.NewNetwork(plumbing), false
+}
+
+// plumbing describes the parts to the flow network, but for their taps.
+func (a *Assembly) plumbing() resource.Plumbing {
+	pl := resource.Plumbing{Nodes: make([]resource.Node, len(a.Parts)), Joints: make([]resource.Link, 0, len(a.Parts))}
+	for i, p := range a.Parts {
+		pl.Nodes[i] = resource.Node{Tanks: p.Tanks, Crossfeed: p.Crossfeeds(), Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves}
 		if p.Parent == nil {
 			continue
 		}
 		if !p.seals(p.Node) && !p.Parent.seals(p.ParentNode) {
-			joints = append(joints, resource.Link{From: p.Parent.index, To: i})
+			pl.Joints = append(pl.Joints, resource.Link{From: p.Parent.index, To: i})
 		}
 		if p.Target != nil && roles[Conduit](p) != nil {
-			lines = append(lines, resource.Link{From: p.Parent.index, To: p.Target.index})
+			pl.Lines = append(pl.Lines, resource.Link{From: p.Parent.index, To: p.Target.index})
 		}
 	}
-	a.network, a.stale = resource.NewNetwork(nodes, joints, lines), false
+	return pl
 }
 
 func (p *Part) seals(node string) bool {

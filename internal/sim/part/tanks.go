@@ -79,7 +79,7 @@ func (p *Part) Tap(def *resource.Def, mode resource.FlowMode) *resource.Tap {
 	t := &resource.Tap{Def: def, Mode: mode}
 	p.taps = append(p.taps, t)
 	if a := p.Assembly; a.network != nil && mode == def.Flow {
-		a.network.Connect(p.index, t)
+		a.network.Connect(a.plumbing, p.index, t)
 	} else {
 		a.Replumb()
 	}
@@ -108,9 +108,11 @@ func (p *Part) Tank(name string) *resource.Tank {
 
 // Holds totals a resource over the assembly, locked tanks included.
 func (a *Assembly) Holds(def *resource.Def) (amount, capacity float64) {
-	for _, t := range a.tanks[def] {
-		amount += t.Amount
-		capacity += t.Max
+	for _, t := range a.tanks {
+		if t.Def == def {
+			amount += t.Amount
+			capacity += t.Max
+		}
 	}
 	return amount, capacity
 }

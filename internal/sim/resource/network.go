@@ -22,13 +22,24 @@ func (n *Node) passes(d *Def) bool {
 // Link joins two nodes, by index. Along a fuel line, flow goes only from From to To.
 type Link struct{ From, To int }
 
+// Plumbing is what a network is made from.
+type Plumbing struct {
+	Nodes         []Node
+	Joints, Lines []Link
+}
+
 // Network connects the taps of an assembly to its tanks. Build a new one when a joint, a priority,
 // a lock or an amount is changed from outside.
 type Network struct {
-	nodes         []Node
-	joints, lines []Link
-	pools         []*pool
-	plans         map[*Def]*plan
+	pools []*pool
+	late  *router // kept only by a network that has been given a tap after it was made
+}
+
+// router finds which pools each tap reaches.
+type router struct {
+	Plumbing
+	pools []*pool
+	plans map[*Def]*plan
 }
 
 // poolKey holds all that any request could tell two tanks apart by.
@@ -52,8 +63,8 @@ type feedKey struct {
 }
 
 // NewNetwork pools the nodes' tanks and connects their taps.
-func NewNetwork(nodes []Node, joints, lines []Link) *Network {
-	n := &Network{nodes: nodes, joints: joints, lines: lines, plans: map[*Def]*plan{}}
+func NewNetwork(pl Plumbing) *Network {
+	n, nodes := &router{Plumbing: pl, plans: map[*Def]*plan{}}, pl.Nodes
 	for i := range nodes {
 		for _, t := range nodes[i].Taps {
 			if p := n.plan(t.Def); t.Mode == Stack && p.regions == nil {
@@ -64,13 +75,13 @@ func NewNetwork(nodes []Node, joints, lines []Link) *Network {
 	n.poolTanks()
 	for i := range nodes {
 		for _, t := range nodes[i].Taps {
-			n.Connect(i, t)
+			n.connect(i, t)
 		}
 	}
-	return n
+	return &Network{pools: n.pools}
 }
 
-func (n *Network) plan(d *Def) *plan {
+func (n *router) plan(d *Def) *plan {
 	p := n.plans[d]
 	if p == nil {
 		p = &plan{feeds: map[feedKey][][]*pool{}}
@@ -83,8 +94,8 @@ func (n *Network) plan(d *Def) *plan {
 }
 
 // regions labels the sets of nodes that a resource flows freely among, by union-find.
-func (n *Network) regions(d *Def) []int {
-	region := make([]int, len(n.nodes))
+func (n *router) regions(d *Def) []int {
+	region := make([]int, len(n.Nodes))
 	for i := range region {
 		region[i] = i
 	}
@@ -95,8 +106,8 @@ func (n *Network) regions(d *Def) []int {
 		}
 		return i
 	}
-	for _, j := range n.joints {
-		if n.nodes[j.From].passes(d) && n.nodes[j.To].passes(d) {
+	for _, j := range n.Joints {
+		if n.Nodes[j.From].passes(d) && n.Nodes[j.To].passes(d) {
 			a, b := find(j.From), find(j.To)
 			region[max(a, b)] = min(a, b)
 		}
@@ -107,14 +118,14 @@ func (n *Network) regions(d *Def) []int {
 	return region
 }
 
-func (n *Network) poolTanks() {
+func (n *router) poolTanks() {
 	type identity struct {
 		def *Def
 		poolKey
 	}
 	index := map[identity]*pool{}
-	for i := range n.nodes {
-		node := &n.nodes[i]
+	for i := range n.Nodes {
+		node := &n.Nodes[i]
 		for k := range node.Tanks {
 			t := &node.Tanks[k]
 			if t.Locked || t.Max == 0 {
@@ -142,7 +153,19 @@ func (n *Network) poolTanks() {
 
 // Connect attaches a tap at a node. A tap that NewNetwork was not given must use its resource's
 // own flow mode, since the pools were divided only as finely as the known taps need.
-func (n *Network) Connect(node int, t *Tap) {
+// plumbing gives what the network was made from.
+func (n *Network) Connect(plumbing func() Plumbing, node int, t *Tap) {
+	if n.late == nil {
+		n.late = &router{Plumbing: plumbing(), plans: map[*Def]*plan{}}
+		for _, p := range n.pools {
+			plan := n.late.plan(p.def)
+			plan.pools = append(plan.pools, p)
+		}
+	}
+	n.late.connect(node, t)
+}
+
+func (n *router) connect(node int, t *Tap) {
 	plan := n.plan(t.Def)
 	key := feedKey{mode: t.Mode}
 	switch t.Mode {
@@ -162,7 +185,7 @@ func (n *Network) Connect(node int, t *Tap) {
 	}
 }
 
-func (n *Network) reach(plan *plan, node int, t *Tap) []*pool {
+func (n *router) reach(plan *plan, node int, t *Tap) []*pool {
 	keep := func(*pool) bool { return true }
 	switch t.Mode {
 	case Own:
@@ -183,18 +206,18 @@ func (n *Network) reach(plan *plan, node int, t *Tap) []*pool {
 
 // upstream returns the regions that feed a node. A node that blocks flow through itself still
 // draws from its neighbours.
-func (n *Network) upstream(plan *plan, node int, d *Def) map[int]bool {
+func (n *router) upstream(plan *plan, node int, d *Def) map[int]bool {
 	reached := map[int]bool{plan.regions[node]: true}
-	if !n.nodes[node].passes(d) {
-		for _, j := range n.joints {
-			if other := j.From + j.To - node; (j.From == node || j.To == node) && n.nodes[other].passes(d) {
+	if !n.Nodes[node].passes(d) {
+		for _, j := range n.Joints {
+			if other := j.From + j.To - node; (j.From == node || j.To == node) && n.Nodes[other].passes(d) {
 				reached[plan.regions[other]] = true
 			}
 		}
 	}
 	for grew := true; grew; {
 		grew = false
-		for _, l := range n.lines {
+		for _, l := range n.Lines {
 			if from := plan.regions[l.From]; reached[plan.regions[l.To]] && !reached[from] {
 				reached[from], grew = true, true
 			}

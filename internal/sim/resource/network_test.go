@@ -62,7 +62,7 @@ func TestFlow(t *testing.T) {
 		for i := 1; i < len(c.nodes); i++ {
 			joints = append(joints, Link{i - 1, i})
 		}
-		n := NewNetwork(c.nodes, joints, c.lines)
+		n := NewNetwork(Plumbing{c.nodes, joints, c.lines})
 		got := tap.Request(c.demand)
 		if n.Settle(); got != c.got || !slices.Equal(amounts(c.nodes), c.want) {
 			t.Errorf("%s: moved %g and left %v; want %g and %v", c.name, got, amounts(c.nodes), c.got, c.want)
@@ -73,7 +73,7 @@ func TestFlow(t *testing.T) {
 func TestOfferOverflowsUntilSettled(t *testing.T) {
 	tap := &Tap{Def: fuel, Mode: Stack}
 	nodes := []Node{{Tanks: tank(90), Taps: []*Tap{tap}}}
-	n := NewNetwork(nodes, nil, nil)
+	n := NewNetwork(Plumbing{Nodes: nodes})
 	tap.Offer(500)
 	got, shown := tap.Request(300), tap.Available()
 	if moved := n.Settle(); got != 300 || shown != 100 || moved != 50 || nodes[0].Tanks[0].Amount != 100 {
@@ -116,7 +116,7 @@ func TestNothingIsCreatedOrLost(t *testing.T) {
 			return sum
 		}
 		books, locked := map[*Def]float64{fuel: total(fuel, false), gas: total(gas, false)}, total(fuel, true)
-		network := NewNetwork(nodes, joints, lines)
+		network := NewNetwork(Plumbing{nodes, joints, lines})
 		for range rapid.IntRange(1, 40).Draw(t, "requests") {
 			tap, demand := rapid.SampledFrom(taps).Draw(t, "tap"), rapid.Float64Range(-150, 150).Draw(t, "demand")
 			want := max(min(demand, tap.Available()), tap.Available()-tap.Capacity())

@@ -1,0 +1,90 @@
+package sim
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A mark says what a vessel needs of the world once all have moved, so that in a large world the
+// rest need not be fetched from memory again.
+type mark uint8
+
+const (
+	unsettled mark = 1 << iota // staging, a split, a new layout or a line for the log
+	hasPorts
+)
+
+const (
+	// vesselsPerWorker is the least work that repays starting a goroutine.
+	vesselsPerWorker = 16
+	// turnsPerWorker is into how many blocks each one's share is cut, so that one that is held up
+	// does not hold up the tick.
+	turnsPerWorker = 16
+)
+
+// fly steps every free vessel, and returns all their marks together. Each touches only itself, so
+// the order does not matter.
+func (w *World) fly(t, dt float64) mark {
+	w.marks = slices.Grow(w.marks[:0], len(w.Vessels))[:len(w.Vessels)]
+	free := len(w.Vessels)
+	if w.railway != nil {
+		free -= len(w.railway.vessels)
+	}
+	workers := min(w.Workers, free/vesselsPerWorker)
+	if workers <= 1 {
+		return w.flyBlock(0, len(w.Vessels), t, dt, false)
+	}
+	return w.flyShared(workers, t, dt)
+}
+
+func (w *World) flyShared(workers int, t, dt float64) mark {
+	plugged := w.Plugged()
+	for i := 0; plugged && i < len(w.Vessels); i++ { // these go first, in order, since they share the plug-ins' memory
+		if v := w.Vessels[i]; v.Plugged {
+			v.step(t, dt)
+		}
+	}
+	var (
+		group sync.WaitGroup
+		taken atomic.Int64
+		all   atomic.Uint32
+	)
+	size := max(vesselsPerWorker/2, len(w.Vessels)/(workers*turnsPerWorker))
+	work := func() {
+		for {
+			end := int(taken.Add(int64(size)))
+			if end-size >= len(w.Vessels) {
+				return
+			}
+			all.Or(uint32(w.flyBlock(end-size, min(end, len(w.Vessels)), t, dt, plugged)))
+		}
+	}
+	for range workers - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	return mark(all.Load())
+}
+
+func (w *World) flyBlock(from, to int, t, dt float64, pluggedHaveFlown bool) (all mark) {
+	for i := from; i < to; i++ {
+		v, m := w.Vessels[i], mark(0)
+		if v.car != nil { // it has yet to move
+			w.marks[i], all = unsettled, all|unsettled
+			continue
+		}
+		if !pluggedHaveFlown || !v.Plugged {
+			v.step(t, dt)
+		}
+		if v.pressed || v.Unsettled() || v.Plugged || v.Debris && v.Destroyed() {
+			m |= unsettled
+		}
+		if len(v.Ports) > 0 {
+			m |= hasPorts
+		}
+		w.marks[i], all = m, all|m
+	}
+	return all
+}
