@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/record"
@@ -149,6 +151,9 @@ func tellFailures(table *sweep.Table, summary *sweep.Summary) error {
 	}
 	if table.NotOK > maxToldRuns {
 		tell("FAIL  and %d more", table.NotOK-maxToldRuns)
+	}
+	if summary.Errors > 0 && slices.ContainsFunc(table.Vary, func(v string) bool { return strings.Contains(v, "normal") }) {
+		tell("note: normal(MEAN,DEVIATION,LOW,HIGH) keeps its values within a range")
 	}
 	tell("to look into one, add --only %d", summary.Failures[0].Run)
 	return errFailed

@@ -51,7 +51,7 @@ func (s *Summary) Write(out io.Writer) error {
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	text.WriteString(strings.Join(words, ""))
-	if d := s.Dispersion; d != nil && d.Count > 1 {
+	if d := s.Dispersion; d != nil && d.Major > 0 {
 		fmt.Fprintf(&text, "\n%s. Half are within %s of it.\n%s.\n", d.where(), metres(d.CEP), d.ellipse())
 	}
 	_, err := io.WriteString(out, text.String())
@@ -85,10 +85,20 @@ func (f *Figures) format(x float64) string {
 		return "0"
 	case size > 1e12 || size < 1e-6:
 		return strconv.FormatFloat(x, 'e', 3, 64)
+	case f.Deviation < size*1e-9 && f.Min == math.Trunc(f.Min):
+		grain = 1
 	case f.Deviation < size*1e-9:
 		grain = size * 1e-4
 	}
-	return strconv.FormatFloat(x, 'f', max(0, -int(math.Floor(math.Log10(grain)))), 64)
+	return fixed(x, max(0, -int(math.Floor(math.Log10(grain)))))
+}
+
+// fixed never writes −0.
+func fixed(x float64, decimals int) string {
+	if math.Abs(x) < math.Pow10(-decimals)/2 {
+		x = 0
+	}
+	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
 
 func metres(x float64) string {
@@ -99,7 +109,7 @@ func metres(x float64) string {
 }
 
 func (d *Dispersion) where() string {
-	return report.Plain(fmt.Sprintf("%d runs ended about %.5f°, %.5f° on %s", d.Count, d.Latitude, d.Longitude, d.Body))
+	return report.Plain(fmt.Sprintf("%d runs ended about %s°, %s° on %s", d.Count, fixed(d.Latitude, 5), fixed(d.Longitude, 5), d.Body))
 }
 
 func (d *Dispersion) ellipse() string {

@@ -95,7 +95,8 @@ func TestAKnobIsAsGoodAsEditingTheFile(t *testing.T) {
 	k, _ := pack(edit())
 	usual := flown(must(build(k, "")), 300)
 	for settings, changes := range map[string][]string{
-		"tickRate=20": {"TOP", "tickRate = 20"},
+		"wind.speed=9 wind.direction=-10":            {"TOP", "WIND { speed = 9\ndirection = 350 }"},
+		"tickRate=20":                                {"TOP", "tickRate = 20"},
 		"Wind.Speed=9 wind.seed=4 wind.turbulence=2": {"TOP", "WIND { speed = 9\nseed = 4\nturbulence = 2 }"},
 		"body.kerbin.gravParameter=3e12":             {"TOP", "BODY { name = Kerbin\ngravParameter = 3e12 }"},
 		"vessel.heading=10 pilot.countdown=1":        {"FIRST", "heading = 10\nPILOT { countdown = 1 }"},

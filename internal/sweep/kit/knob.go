@@ -3,6 +3,7 @@ package kit
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,19 +43,36 @@ func (k *Kit) Knob(name string, factor bool) (*Knob, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
-	case knob != nil && settable && !factor:
-		knob.Unit = s.Unit
-		return knob, nil
+	case settable && factor && knob == nil:
+		return k.signalKnob(s, true)
+	case settable && !factor:
+		if knob == nil {
+			if knob, err = k.signalKnob(s, false); err != nil {
+				return nil, err
+			}
+		}
+		return knob.like(&s.Info), nil
 	case knob != nil:
 		return knob, nil
-	case settable:
-		return k.signalKnob(s, factor)
 	case unknown == nil:
 		return nil, fmt.Errorf("%s can be read but not set%s", name, k.hint(name, places))
 	case k.start == nil:
 		return nil, fmt.Errorf("%w; in a save, only signals can be varied", unknown)
 	}
 	return nil, fmt.Errorf("there is nothing called %q to vary%s", name, k.hint(name, places))
+}
+
+// like gives a knob a signal's unit. A bearing goes round, so that it can be spread about north.
+func (k *Knob) like(s *signal.Info) *Knob {
+	if s.Unit != "deg" || s.Min != 0 || s.Max != 360 {
+		return &Knob{s.Unit, k.turn}
+	}
+	return &Knob{s.Unit, func(d *draft, value string) error {
+		if x, err := strconv.ParseFloat(value, 64); err == nil && (x < 0 || x > 360) {
+			value = cfg.FormatFloat(x - 360*math.Floor(x/360))
+		}
+		return k.turn(d, value)
+	}}
 }
 
 func (k *Kit) hint(name string, places []place) string {
@@ -90,19 +108,16 @@ func (k *Kit) signalKnob(s *sim.Signal, factor bool) (*Knob, error) {
 		return nil, fmt.Errorf("%s has no meaning in a run that has no clock", s.Name)
 	}
 	usual := s.Read(k.usual.Find(sim.Active)).String()
-	knob := &Knob{Unit: s.Unit, turn: func(d *draft, value string) (err error) {
+	if factor && !isFactorable(usual) {
+		return nil, fmt.Errorf("%s: %w", s.Name, errNoUsual)
+	}
+	return &Knob{turn: func(d *draft, value string) (err error) {
 		if factor {
 			value, err = multiply(usual, value)
 		}
 		d.commands = append(d.commands, sim.Command{Name: s.Name, Value: signal.Str(value), Source: "sweep"})
 		return err
-	}}
-	if factor {
-		if knob.Unit = ""; !isFactorable(usual) {
-			return nil, fmt.Errorf("%s: %w", s.Name, errNoUsual)
-		}
-	}
-	return knob, nil
+	}}, nil
 }
 
 var errNoUsual = errors.New("*= needs a usual value that is a number other than 0; give the values with =")
