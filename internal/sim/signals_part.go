@@ -60,11 +60,9 @@ func checkTag(_ *Vessel, value signal.Value) error {
 	return nil
 }
 
-// checkReference refuses to turn the vessel's frame while it stands on wheels, which may hang by that frame.
 func (v *Vessel) checkReference(p *part.Part) error {
-	turns := p.Rot.RotationVector().Len() > 1e-3
-	if p != v.Reference && (v.car != nil || turns && v.Landed && len(v.Wheels) > 0) {
-		return fmt.Errorf("%s cannot change its axes while it stands on rails, wheels or legs", v.Name)
+	if p != v.Reference && v.car != nil {
+		return fmt.Errorf("%s is on rails, which set its axes", v.Name)
 	}
 	return nil
 }

@@ -94,6 +94,17 @@ func TestTakingControlMovesNothing(t *testing.T) {
 	near(t, "the axes' error", r.v().Attitude.Inverse().Mul(axes).RotationVector().Len(), 0, 1e-12)
 }
 
+func TestTakingControlLeavesTheWheelsOnTheRunway(t *testing.T) {
+	r := place(t, "", "site = runway; CONTROLS { brakes = true }", "gull")
+	r.run(5)
+	height := r.num("flight.altitude")
+	r.set("part.rudder.takeControl")
+	r = r.reloaded()
+	r.run(5)
+	near(t, "its change of height", r.num("flight.altitude")-height, 0, 1e-3)
+	near(t, "its speed", r.num("flight.surfaceSpeed"), 0, 1e-2)
+}
+
 func TestEngineFollowsItsOwnThrottle(t *testing.T) {
 	r := inVoid(t, "wren")
 	r.set("control.stage", "control.throttle=1")

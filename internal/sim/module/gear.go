@@ -54,15 +54,17 @@ func (g *Gear) OnLayout() {
 		w.Travel, w.Spring, w.Damping = max(0.01, s.Distance), s.Rate, geom.Clamp(0.7*s.Damper, 0.1, 2)
 	}
 	reach := max(g.Height-g.Radius, w.Travel+0.3)
+	home := p.Assembly.Home()
+	nose, belly := home.Rot.Rotate(geom.V(1, 0, 0)), home.Rot.Rotate(geom.V(0, 0, 1))
 	switch {
 	case p.HasTransform(g.Transform):
 		t := p.Transforms(g.Transform)[0]
 		w.Hub, w.Strut, g.ahead = t.Pos, t.Up, t.Forward
 	case w.Rolls:
-		w.Hub, w.Strut, g.ahead = p.Pos.Add(geom.V(0, 0, reach)), geom.V(0, 0, -1), geom.V(1, 0, 0)
+		w.Hub, w.Strut, g.ahead = p.Pos.Along(belly, reach), geom.Vec{}.Sub(belly), nose
 	default:
-		w.Strut = geom.V(1, 0, 0)
-		w.Hub = p.Pos.Along(w.Strut, -reach).Along(p.Pos.Across(w.Strut).Unit(), reach)
+		w.Strut = nose
+		w.Hub = p.Pos.Along(w.Strut, -reach).Along(p.Pos.Sub(home.Pos).Across(w.Strut).Unit(), reach)
 	}
 	p.Assembly.Wheels = append(p.Assembly.Wheels, w)
 	g.dragging = p.Assembly.Drags.Add(w.Hub)

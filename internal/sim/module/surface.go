@@ -47,7 +47,8 @@ func (c *ControlSurface) OnLayout() {
 		c.lay(1)
 	}
 	moving := &c.wings()[c.last-c.first]
-	c.mixed, c.normal, c.ahead = false, moving.Normal, geom.V(1, 0, 0).Across(moving.Normal).Unit()
+	nose := c.Part.Assembly.Home().Rot.Rotate(geom.V(1, 0, 0))
+	c.mixed, c.normal, c.ahead = false, moving.Normal, nose.Across(moving.Normal).Unit()
 	c.turn(moving)
 }
 

@@ -26,7 +26,8 @@ type Assembly struct {
 	heatOwed  float64 // s since heat was last stepped
 	breaks    []breakage
 	doomed    []*Part
-	reshaped  bool // its frame or dry mass has changed, which takes a Separate
+	home      *Part // the reference before another first took control
+	reshaped  bool  // its frame or dry mass has changed, which takes a Separate
 }
 
 // TagModule is where the game's crafts keep a part's tag, for kOS and kRPC.

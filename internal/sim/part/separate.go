@@ -1,6 +1,7 @@
 package part
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gantry-sim/gantry/internal/sim/geom"
@@ -27,8 +28,24 @@ func (p *Part) Destroy() {
 // TakeControl makes the part its assembly's reference. The frame follows at the next Separate.
 func (p *Part) TakeControl() {
 	if a := p.Assembly; a.Reference != p {
-		a.Reference, a.reshaped = p, true
+		a.home, a.Reference, a.reshaped = cmp.Or(a.homePart(), a.Reference), p, true
 	}
+}
+
+func (a *Assembly) homePart() *Part {
+	if a.home != nil && a.home.Assembly == a {
+		return a.home
+	}
+	return nil
+}
+
+// Home is the frame that the assembly had before a part took control. A module that goes by the
+// vessel's nose or belly uses these axes, so that it stays where it is.
+func (a *Assembly) Home() geom.Pose {
+	if p := a.homePart(); p != nil {
+		return geom.Pose{Pos: p.Pos, Rot: p.Rot}
+	}
+	return geom.Pose{Rot: geom.Identity()}
 }
 
 // Shed drops the mass that modules add to the part. The assembly's follows at the next Separate.
@@ -71,6 +88,7 @@ func (a *Assembly) Separate() []Piece {
 	a.breaks, a.doomed, a.reshaped = nil, nil, false
 
 	pieces := a.regroup()
+	a.home = a.homePart() // once it has left, docking again must not bring it back
 	index := map[*Assembly]*Piece{}
 	for i := range pieces {
 		piece := &pieces[i]

@@ -11,6 +11,7 @@ type header struct {
 	Name      string  `cfg:"name"`
 	Stage     int     `cfg:"stage" range:"0,1000"`
 	Reference string  `cfg:"reference,required"`
+	Home      string  `cfg:"home,omitempty"`
 	HeatOwed  float64 `cfg:"heatOwed" range:"0,100"`
 	Unweighed float64 `cfg:"unweighed" range:"0,"`
 	Mass      *Mass   `cfg:"MASS"` // only while it lags behind the tanks
@@ -18,7 +19,10 @@ type header struct {
 
 // Save writes the assembly, exactly, into n. Parts refer to their definitions by name.
 func (a *Assembly) Save(n *cfg.Node) error {
-	h := header{a.Name, a.Stage, a.Reference.ID, a.heatOwed, a.unweighed, nil}
+	h := header{a.Name, a.Stage, a.Reference.ID, "", a.heatOwed, a.unweighed, nil}
+	if a.home != nil {
+		h.Home = a.home.ID
+	}
 	if a.unweighed > 0 {
 		h.Mass = &a.Mass
 	}
@@ -77,6 +81,9 @@ func RestoreIn(rack *Rack, n *cfg.Node, defs map[string]*Def, state StartState) 
 		return nil, cfg.Errorf(n.At("reference"), "there is no part %q", h.Reference)
 	}
 	a.Reference, a.Stage, a.heatOwed = a.Parts[i], h.Stage, h.HeatOwed
+	if i = slices.IndexFunc(a.Parts, func(p *Part) bool { return p.ID == h.Home }); i >= 0 {
+		a.home = a.Parts[i]
+	}
 	a.start(state)
 	// If the lagging figures do not fit the parts, someone has edited the tanks, and they are dropped.
 	if m := h.Mass; m != nil && m.Center.Sub(a.Mass.Center).Len() < 1e-3*a.Radius && m.Inertia.Near(&a.Mass.Inertia, 1e-2) {
