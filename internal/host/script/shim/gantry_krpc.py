@@ -15,6 +15,7 @@ import threading
 from types import ModuleType
 from typing import Any, Iterable
 
+from gantry_loop import Read
 from gantry_scheduler import Scheduler, Task, World, always, tell
 
 HEAD = struct.Struct("<dd?")  # of Sync's answer: the clock, a tick's length, and whether the script spins
@@ -187,15 +188,15 @@ def follow_world(krpc: ModuleType, scheduler: Scheduler) -> None:
             return real_invoke(client, *args, **kwargs)
         finally:
             task.inside = False
-            if client._gantry.spinning:
-                client._gantry.spinning = False
+            spinning, client._gantry.spinning = client._gantry.spinning, False
+            if spinning and task.loop.takes_hint(scheduler.tick):
                 scheduler.next_tick(task)
 
     def read(stream: Any) -> Any:
         task, caller, impl = scheduler.adopt(), sys._getframe(1), stream._stream
         if task.inside:
             return real_read(stream)
-        if task.loop.begins_lap(scheduler.tick, (impl, caller.f_code, caller.f_lasti)):
+        if task.loop.begins_lap(scheduler.tick, Read(impl, id(caller.f_code), caller.f_lasti)):
             # A loop that reads under a lock would otherwise keep every update out.
             mine = [c for c in (impl._condition, impl._client._stream_manager._condition) if c._is_owned()]
             states = [c._release_save() for c in mine]

@@ -12,7 +12,9 @@ import math
 import sys
 import threading
 import time
-from typing import Callable, Hashable
+from typing import Callable
+
+from gantry_loop import Loop
 
 wall_sleep, wall_clock = time.sleep, time.monotonic
 
@@ -52,31 +54,6 @@ class World:
 
     def advance(self, until: float) -> None:
         """Runs to the last tick before a time, or to an update that is watched."""
-
-
-class Loop:
-    """Tells from a thread's reads when it is going round a loop. The server has the same rule for calls."""
-
-    def __init__(self) -> None:
-        self.tick = -1.0
-        self.seen: dict[Hashable, int] = {}  # each read of this tick: how many had been seen when it was last made
-        self.idle = False  # the last read had been made before, with nothing new in between
-        self.first: Hashable = None  # the read that begins a lap
-        self.size = 0  # how many a lap has
-        self.ended = False  # this tick has had its lap
-
-    def begins_lap(self, tick: float, read: Hashable) -> bool:
-        if self.tick != tick:
-            self.first = self.first if self.ended else None
-            self.seen = {self.first: 1} if self.ended else {}
-            self.tick, self.idle, self.ended = tick, False, False
-        before = self.seen.get(read)
-        if before and (self.idle or read == self.first and len(self.seen) >= self.size):
-            self.first, self.size, self.ended = read, len(self.seen), True
-            return True
-        self.idle = before == len(self.seen)
-        self.seen[read] = len(self.seen) + (before is None)
-        return False
 
 
 class Task:
