@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 
 	"github.com/gantry-sim/gantry/internal/host"
@@ -22,7 +23,7 @@ func openKRPC(w *wiring) error {
 	options.Register = services.Showing(shown)
 	link, err := lockstep.Listen(options, func(message string) { tell("note: %s", message) })
 	if host.InUse(err) && !krpc.Chosen(w.settings) { // the game itself may have the ports
-		w.banner = append(w.banner, "kRPC:    off, since port 50000 or 50001 is in use; choose others with --set krpc.listen=HOST:PORT")
+		w.banner = append(w.banner, fmt.Sprintf("kRPC:    off, since port %d or the next is in use; choose others with --set krpc.listen=HOST:PORT", options.Addr.Port()))
 		return nil
 	} else if err != nil {
 		return err

@@ -110,6 +110,7 @@ type Client struct {
 	state   map[reflect.Type]any
 	leaving []cleanUp
 	held    map[*object]struct{}
+	made    int
 }
 
 type cleanUp struct {

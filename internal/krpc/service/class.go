@@ -8,8 +8,11 @@ import (
 	wire "github.com/gantry-sim/gantry/internal/wire/krpc"
 )
 
-// MaxObjects bounds the objects that one client holds. The protocol has no way to let go of one.
-const MaxObjects = 500_000
+// Limits on the objects that one client holds. The protocol has no way to let go of one.
+const (
+	MaxObjects = 500_000
+	maxMade    = 64 << 20 // bytes of the arguments that they were made from
+)
 
 // NewClass adds a class, whose objects procedures take and return as values of T. No two classes
 // may share a T. Between calls only an object's key is kept: equal keys get one id, and find turns
@@ -107,8 +110,8 @@ func (c *Client) hold(o *object) error {
 	if _, ok := c.held[o]; ok {
 		return nil
 	}
-	if len(c.held) >= MaxObjects {
-		return InvalidOperation("this client holds %d objects, which is the limit; reuse them, or connect again", MaxObjects)
+	if len(c.held) >= MaxObjects || c.made > maxMade {
+		return InvalidOperation("this client is at the limit of %d objects, or %d MB of them; reuse them, or connect again", MaxObjects, maxMade>>20)
 	}
 	if c.held == nil {
 		c.held = map[*object]struct{}{}

@@ -3,12 +3,10 @@ package service
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/gantry-sim/gantry/internal/suggest"
 	wire "github.com/gantry-sim/gantry/internal/wire/krpc"
 )
 
@@ -106,8 +104,7 @@ func (r *Registry) Find(call *wire.Call) (*Procedure, error) {
 		return p, nil
 	}
 	if len(call.Procedure) > 0 {
-		name := fmt.Sprintf("%.80s", call.Procedure)
-		return missing("Gantry does not have the procedure %s.%s%s", s.Name, name, suggest.Hint(name, slices.Sorted(maps.Keys(s.byName))))
+		return missing("Gantry does not have the procedure %s.%.80s; docs/krpc-coverage.md lists those that it has", s.Name, call.Procedure)
 	}
 	if call.ProcedureID == 0 || int64(call.ProcedureID) > int64(len(s.Procedures)) {
 		return missing("%s has no procedure with the id %d", s.Name, call.ProcedureID)
@@ -127,8 +124,12 @@ func (p *Procedure) Invoke(c *Call, arguments []wire.Argument, buffer []byte) (r
 		return result, out[len(out)-1].Interface().(error)
 	}
 	if result.Value = buffer; p.result != nil {
+		held := len(c.Client.held)
 		result.Null = isNull(out[0])
 		result.Value, err = p.result.encode(c, buffer, out[0])
+		for i := 0; i < len(arguments) && len(c.Client.held) > held; i++ {
+			c.Client.made += len(arguments[i].Value)
+		}
 	}
 	return result, err
 }

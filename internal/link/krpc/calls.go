@@ -27,7 +27,7 @@ type caller struct {
 
 // answerAll answers requests until the connection ends, and returns why it did.
 func (s *Session) answerAll(p pipe) error {
-	in := &reader{Context: s.ctx, end: s.end, pipe: p}
+	in := &reader{Context: s.ctx, end: s.end, pipe: p, ahead: make(chan struct{}, 1)}
 	in.idle.Store(true)
 	c := caller{Session: s, call: service.Call{Client: &s.Client, Context: in, World: world{s.link.host, s}}}
 	var response []byte
@@ -39,8 +39,9 @@ func (s *Session) answerAll(p pipe) error {
 		s.link.Received(s, message)
 		response = c.answer(message, response[:0])
 		if err := s.link.send(p, s, response); err != nil {
-			s.end()
-			in.ahead.Wait()
+			if s.end(); !in.idle.Swap(false) {
+				<-in.ahead
+			}
 			return err
 		}
 	}

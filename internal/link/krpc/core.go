@@ -121,6 +121,7 @@ func setStreamRate(c *service.Call, id uint64, rate float32) error {
 	default:
 		t.period = 1 / float64(rate)
 	}
+	t.due = math.Inf(-1)
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/gantry-sim/gantry/internal/krpc/service"
@@ -124,19 +123,20 @@ type reader struct {
 	buffers [2][]byte // the request in hand, and the next
 	err     error
 
-	idle  atomic.Bool // a request is in hand, and no one is reading
-	ahead sync.WaitGroup
+	idle  atomic.Bool   // a request is in hand, and no one is reading
+	ahead chan struct{} // is told when a read made meanwhile has ended
 }
 
 func (r *reader) read() { r.buffers[1], r.err = r.pipe.read(r.buffers[1], maxRequest) }
 
 func (r *reader) Done() <-chan struct{} {
 	if r.idle.Swap(false) {
-		r.ahead.Go(func() {
+		go func() {
 			if r.read(); r.err != nil && !errors.Is(r.err, errTooLong) {
 				r.end()
 			}
-		})
+			r.ahead <- struct{}{}
+		}()
 	}
 	return r.Context.Done()
 }
@@ -144,8 +144,9 @@ func (r *reader) Done() <-chan struct{} {
 func (r *reader) next() ([]byte, error) {
 	if r.idle.Swap(false) {
 		r.read()
+	} else {
+		<-r.ahead
 	}
-	r.ahead.Wait()
 	r.buffers[0], r.buffers[1] = r.buffers[1], r.buffers[0]
 	message, err := r.buffers[0], r.err
 	r.idle.Store(err == nil)

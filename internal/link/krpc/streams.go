@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math"
 	"net"
 	"slices"
 	"sync"
@@ -18,6 +19,9 @@ import (
 // eventGrace keeps an event's first update from overtaking the answer to the call that starts it,
 // which deadlocks the Python client.
 const eventGrace = 20 * time.Millisecond
+
+// streamTurn is how long one client's streams may keep the world locked. The rest wait for its next turn.
+const streamTurn = 50 * time.Millisecond
 
 // stream is a call, or an event's condition, that is made again for every frame.
 type stream struct {
@@ -36,6 +40,7 @@ type stream struct {
 type streams struct {
 	list   []*stream // by id
 	lastID uint64
+	next   uint64 // where an update that ran out of time goes on
 	value  []byte
 
 	connected, pulled, closed bool
@@ -74,10 +79,14 @@ func (s *Session) removeStreams(gone func(*stream) bool) {
 
 // start also has a running stream sent again, since its client waits for a value.
 func (s *Session) start(t *stream) {
-	t.started, t.sent, t.due = true, false, 0
+	t.started, t.sent, t.due = true, false, math.Inf(-1)
 	if t.key == "" {
 		s.streams.quietUntil = time.Now().Add(eventGrace)
 	}
+	s.wake()
+}
+
+func (s *Session) wake() {
 	select {
 	case s.streams.wake <- struct{}{}:
 	default:
@@ -100,8 +109,19 @@ func (s *Session) Collect(v sim.View, update []byte) []byte {
 		now = time.Since(l.meter.began).Seconds()
 	}
 	c := &service.Call{View: v, Client: &s.Client, Context: s.ctx, World: l.host, Passive: true}
+	first, began, read := s.streams.next, time.Now(), 0
+	if s.streams.next = 0; s.streams.pulled {
+		first = 0
+	}
 	s.removeStreams(func(t *stream) (failed bool) {
-		if !t.started || !t.isDue(now) {
+		if !t.started || t.id < first || s.streams.next != 0 {
+			return false
+		}
+		if read++; read > 1 && !s.streams.pulled && time.Since(began) > streamTurn {
+			s.streams.next = t.id
+			return false
+		}
+		if !t.isDue(now) {
 			return false
 		}
 		l.streamCalls.Add(1)
@@ -117,6 +137,9 @@ func (s *Session) Collect(v sim.View, update []byte) []byte {
 		}
 		return err != nil
 	})
+	if first != 0 || s.streams.next != 0 { // some were passed over
+		s.wake()
+	}
 	return update
 }
 
