@@ -23,7 +23,7 @@ func (v *Vessel) Sunlight() (dir geom.Vec, strength float64) {
 		return s.dir, s.strength
 	}
 	if second := int64(w.Time()); s.body != v.Body || s.second != second {
-		s.body, s.second, s.fromStar = v.Body, second, v.Body.FromStar(float64(second)).Pos
+		s.body, s.second, s.fromStar = v.Body, second, v.Body.FromStar(float64(second))
 	}
 	to := s.fromStar.Add(v.Pos).Neg()
 	distance := to.Len()

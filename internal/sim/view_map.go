@@ -67,7 +67,7 @@ func (view View) Map(id string) (Map, error) {
 	s.y = normal.Cross(s.x)
 	m := Map{
 		Body: b.Name, Radius: b.Radius, Atmosphere: b.AirDepth(), Position: s.point(v.Pos),
-		Sun: s.point(b.FromStar(t).Pos.Neg().Unit()), Path: []Point{}, Moons: []MapMoon{}, Others: []MapVessel{},
+		Sun: s.point(b.FromStar(t).Neg().Unit()), Path: []Point{}, Moons: []MapMoon{}, Others: []MapVessel{},
 	}
 	edge := 20 * v.Pos.Len()
 	if b.Parent != nil {

@@ -11,7 +11,7 @@ import (
 // naturalSky is the world's own, at a place in a body's fixed frame.
 func naturalSky(b *body.Body, at geom.Vec, t float64) ig.Sky {
 	turn := b.Turn(t)
-	sky := ig.NaturalSky(turn.Unrotate(b.FromStar(t).Pos).Add(at).Neg().Unit())
+	sky := ig.NaturalSky(turn.Unrotate(b.FromStar(t)).Add(at).Neg().Unit())
 	sky.Turn = geom.Wrap(b.InitialRotation + b.Spin*t)
 	return sky
 }

@@ -103,12 +103,6 @@ func (s *center) addOrbits() {
 		return class.Get(name, doc, func(o *conic) float64 { return get(o.elements()) })
 	}
 	class.Get("Body", "The body that it is round.", func(o *conic) *body.Body { return o.path.Body })
-	element("Apoapsis", "From the body's centre, in m; negative on an open path.", apoapsis)
-	element("Periapsis", "From the body's centre, in m.", (*orbit.Conic).Periapsis)
-	class.Get("ApoapsisAltitude", "Above sea level, in m.", func(o *conic) float64 { return apoapsis(o.elements()) - o.path.Body.Radius })
-	class.Get("PeriapsisAltitude", "Above sea level, in m.", func(o *conic) float64 { return o.elements().Periapsis() - o.path.Body.Radius })
-	element("SemiMajorAxis", "In m; negative on an open path.", func(c *orbit.Conic) float64 { return 1 / c.Alpha })
-	element("SemiMinorAxis", "In m.", func(c *orbit.Conic) float64 { return math.Sqrt(1-c.Eccentricity*c.Eccentricity) / c.Alpha })
 	element("Radius", "The distance from the body's centre, in m.", func(c *orbit.Conic) float64 { return c.Pos.Len() })
 	element("Speed", "In m/s.", func(c *orbit.Conic) float64 { return c.Vel.Len() }).Alias("OrbitalSpeed")
 	element("OrbitalEnergy", "In J/kg.", func(c *orbit.Conic) float64 { return -c.Mu * c.Alpha / 2 })
@@ -128,6 +122,24 @@ func (s *center) addOrbits() {
 			return get(o)
 		})
 	}
+	for _, apsis := range []struct {
+		name string
+		side float64
+		get  func(*orbit.Conic) float64
+	}{{"Apoapsis", 1, apoapsis}, {"Periapsis", -1, (*orbit.Conic).Periapsis}} {
+		radius := func(o *conic) float64 {
+			if e := o.given; e != nil {
+				return e.SemiMajorAxis * (1 + apsis.side*e.Eccentricity)
+			}
+			return apsis.get(o.elements())
+		}
+		class.Get(apsis.name, "From the body's centre, in m. An open path's apoapsis is negative.", radius)
+		class.Get(apsis.name+"Altitude", "Above sea level, in m.", func(o *conic) float64 { return radius(o) - o.path.Body.Radius })
+	}
+	fixed("SemiMajorAxis", "In m; negative on an open path.", func(e *orbit.Elements) float64 { return e.SemiMajorAxis }, func(o *conic) float64 { return 1 / o.elements().Alpha })
+	minor := func(a, e float64) float64 { return a * math.Sqrt(1-e*e) }
+	fixed("SemiMinorAxis", "In m; NaN on an open path.", func(e *orbit.Elements) float64 { return minor(e.SemiMajorAxis, e.Eccentricity) },
+		func(o *conic) float64 { c := o.elements(); return minor(1/c.Alpha, c.Eccentricity) })
 	fixed("Eccentricity", "0 on a circle.", func(e *orbit.Elements) float64 { return e.Eccentricity }, func(o *conic) float64 { return o.elements().Eccentricity })
 	fixed("Inclination", "From the equator.", func(e *orbit.Elements) float64 { return e.Inclination }, func(o *conic) float64 { return o.elements().Inclination() })
 	fixed("LongitudeOfAscendingNode", "From the reference direction.", func(e *orbit.Elements) float64 { return e.Node }, func(o *conic) float64 { return o.elements().Node() })

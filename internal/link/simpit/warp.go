@@ -105,7 +105,7 @@ func sunrise(v *sim.Vessel, now float64) float64 {
 		return math.NaN()
 	}
 	up := b.Turn(now).Unrotate(v.Up)
-	day := func(wait float64) bool { return b.Turn(now+wait).Rotate(up).Dot(b.FromStar(now+wait).Pos) < 0 }
+	day := func(wait float64) bool { return b.Turn(now+wait).Rotate(up).Dot(b.FromStar(now+wait)) < 0 }
 	const strides = 48 // a turn
 	stride := 2 * math.Pi / math.Abs(b.Spin) / strides
 	for i := range 2 * strides {

@@ -125,13 +125,13 @@ func (b *Body) AirDepth() float64 {
 // StateAt is the body's state relative to its parent, which it must have.
 func (b *Body) StateAt(t float64) orbit.State { return b.Orbit.At(b.Parent.Mu, t) }
 
-// FromStar is the body's state relative to the star.
-func (b *Body) FromStar(t float64) (s orbit.State) {
+// FromStar is the body's position relative to the star.
+func (b *Body) FromStar(t float64) geom.Vec {
+	var pos geom.Vec
 	for ; b.Parent != nil; b = b.Parent {
-		own := b.StateAt(t)
-		s.Pos, s.Vel = s.Pos.Add(own.Pos), s.Vel.Add(own.Vel)
+		pos = pos.Add(b.StateAt(t).Pos)
 	}
-	return s
+	return pos
 }
 
 // Axes returns up at the site, and the direction of its heading, in the fixed frame.

@@ -26,13 +26,26 @@ func (p Path) Conic() *orbit.Conic { return new(orbit.Through(p.State, p.Body.Mu
 // At is the same conic at another time, whatever lies in its way.
 func (p Path) At(t float64) Path { return Path{p.Body, t, p.After(p.Body.Mu, t-p.Epoch)} }
 
-// Around gives the path's state relative to another body.
+// Around gives the path's state relative to another body. It climbs no higher than the body that
+// both are under, since distances from the star would cost it precision.
 func (p Path) Around(b *body.Body) orbit.State {
-	if b == p.Body {
-		return p.State
+	s, from := p.State, p.Body
+	for from != b {
+		sign, moving := 1.0, &from
+		if depth(b) > depth(from) {
+			sign, moving = -1, &b
+		}
+		by := (*moving).StateAt(p.Epoch)
+		s.Pos, s.Vel, *moving = s.Pos.Along(by.Pos, sign), s.Vel.Along(by.Vel, sign), (*moving).Parent
 	}
-	own, other := p.Body.FromStar(p.Epoch), b.FromStar(p.Epoch)
-	return orbit.State{Pos: own.Pos.Sub(other.Pos).Add(p.Pos), Vel: own.Vel.Sub(other.Vel).Add(p.Vel)}
+	return s
+}
+
+func depth(b *body.Body) (parents int) {
+	for ; b.Parent != nil; b = b.Parent {
+		parents++
+	}
+	return parents
 }
 
 // Next returns the path from its next change of sphere of influence, if that comes within one lap
