@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/spf13/pflag"
@@ -41,7 +42,11 @@ func (s *sharing) connect(notify func(string)) (conn *queue.Conn, done func(), e
 		if conn, err = queue.Connect(s.nats, notify); err != nil {
 			return nil, nil, fmt.Errorf("--nats: %w", err)
 		}
-		tell("workers join with: gantry worker --nats %s", queue.Redact(s.nats))
+		address := queue.Redact(s.nats)
+		if strings.Contains(s.nats, "@") {
+			address += " (and its token or password)"
+		}
+		tell("workers join with: gantry worker --nats %s", address)
 		return conn, conn.Close, nil
 	}
 	address, err := door.BindAddress(cmp.Or(s.listen, queue.DefaultAddr), s.lan)

@@ -153,6 +153,10 @@ func Unpack(data []byte) (*Kit, error) {
 		}
 	}
 	k.start = &cfg.Node{Values: start.Values, Nodes: slices.Concat(start.Children("WIND"), start.Children("VESSEL"))}
+	vessels := start.Children("VESSEL")
+	if vessels == nil || slices.ContainsFunc(vessels, func(n *cfg.Node) bool { return k.crafts[n.Get("craft")] == nil }) {
+		return nil, errors.New("the kit lacks a vessel or its craft")
+	}
 	return k, nil
 }
 

@@ -167,3 +167,32 @@ func TestSlipsAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func FuzzKnobs(f *testing.F) {
+	k, _ := pack("orbit")
+	for _, settings := range []string{
+		"vessel.heron.velocity.x=1 vessel.altitude=900", "part.mainEngine.ModuleEngines.atmosphereCurve*=2", "body.Mun.orbit.eccentricity=0.5",
+		"part.pod.mass=1 control.stage=true", "vessel.craft=wren vessel.pilot=hold pilot.heading=-5",
+	} {
+		f.Add(settings)
+	}
+	f.Fuzz(func(_ *testing.T, settings string) {
+		if w, err := build(k, settings); err == nil {
+			w.Advance(1)
+		}
+	})
+}
+
+// FuzzUnpack changes only the START node: the rest is a save, which has its own.
+func FuzzUnpack(f *testing.F) {
+	k, _ := pack("probe")
+	text := string(k.saved.Encode())
+	from, to := strings.Index(text, "\tSTART"), strings.LastIndex(text, "}\nEND")
+	f.Add(text[from:to])
+	f.Fuzz(func(_ *testing.T, start string) {
+		if k, err := Unpack([]byte(text[:from] + start + text[to:])); err == nil {
+			_, _ = build(k, "wind.speed=1 vessel.roll=1 part.core.mass=1")
+			_, _ = build(k, "")
+		}
+	})
+}

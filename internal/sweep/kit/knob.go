@@ -77,13 +77,13 @@ func (k *Knob) like(s *signal.Info) *Knob {
 
 func (k *Kit) hint(name string, places []place) string {
 	var names []string
-	for _, p := range places {
-		names = append(names, p.name)
-	}
 	for _, s := range k.usual.Catalog(k.usual.Find(sim.Active)) {
 		if s.Control {
 			names = append(names, s.Name)
 		}
+	}
+	for _, p := range places {
+		names = append(names, p.name)
 	}
 	lower := strings.ToLower(name)
 	last := lower[strings.LastIndex(lower, ".")+1:]
