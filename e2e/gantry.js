@@ -90,6 +90,13 @@ export async function channel(t, id, sets) {
 
 /** Runs `gantry join` on loopback until the test ends. */
 export function joinWorld(t, address, scenario, sets) {
-  const args = ["join", address, scenario, "--http", "127.0.0.1:0", ...setting(["gauge.listen=off", "krpc.listen=off", ...sets])];
+  const args = [
+    "join",
+    address,
+    scenario,
+    "--http",
+    "127.0.0.1:0",
+    ...setting(["gauge.listen=off", "krpc.listen=off", ...sets]),
+  ];
   return launch(t, args, "Cockpit");
 }
