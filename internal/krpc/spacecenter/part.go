@@ -1,6 +1,7 @@
 package spacecenter
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -82,12 +83,25 @@ func (t *partTables) addPart() {
 // addHighlights keeps what scripts set, so that those which mark parts for the eye still run.
 func (t *partTables) addHighlights() {
 	const doc = "Kept for scripts to read back; no picture shows it."
-	lit, colours := map[string]bool{}, map[string][3]float64{}
-	light := func(p *part.Part, on bool) { lit[p.ID] = on }
-	t.part.Prop("Highlighted", doc, func(p *part.Part) bool { return lit[p.ID] }, light)
+	lit, colours := map[string]*service.Client{}, map[string][3]float64{}
+	light := func(c *service.Call, p *part.Part, on bool) {
+		if delete(lit, p.ID); on {
+			lit[p.ID] = c.Client
+			c.Client.OnLeave(&lit, func(c *service.Call) {
+				maps.DeleteFunc(lit, func(_ string, by *service.Client) bool { return by == c.Client })
+			})
+		}
+	}
+	t.part.Prop("Highlighted", doc, func(p *part.Part) bool { return lit[p.ID] != nil }, light)
 	t.part.Prop("Glow", "Sets Highlighted.", nil, light)
 	t.part.Prop("HighlightColor", doc,
-		func(p *part.Part) [3]float64 { return colours[p.ID] }, func(p *part.Part, colour [3]float64) { colours[p.ID] = colour })
+		func(p *part.Part) [3]float64 {
+			if colour, ok := colours[p.ID]; ok {
+				return colour
+			}
+			return [3]float64{0, 1, 0}
+		},
+		func(p *part.Part, colour [3]float64) { colours[p.ID] = colour })
 }
 
 func physicsless(p *part.Part) bool { return p.Def.Physicsless == 1 && p.Parent != nil }
@@ -125,9 +139,10 @@ func piped(p *part.Part, ends func(line *part.Part) (near, far *part.Part)) (lis
 	return list, nil
 }
 
-// firingStage is −1 for a part with nothing to stage, whatever its craft says.
+// firingStage is −1 for a part with nothing to stage, whatever its craft says. As in the game, a docking
+// port has a stage even while its staging is switched off.
 func firingStage(p *part.Part) int {
-	if p.StagingEvent() == nil {
+	if p.StagingEvent() == nil && firstModule[*module.DockingPort](p) == nil {
 		return -1
 	}
 	return p.Stage

@@ -25,6 +25,7 @@ type (
 	oldLegState   int32
 	oldWheelState int32
 	chuteState    int32
+	chuteSafety   int32
 )
 
 // chuteStates are the module's, in kRPC's order.
@@ -54,6 +55,14 @@ func (t *partTables) addParachutes() {
 	m.Get("Deployed", "Whether it is no longer stowed.", released)
 	m.Get("Armed", "Whether it is waiting for thicker air.", func(p chute) bool { return p.State == chuteStates[1] })
 	m.Get("State", "How far it is out.", func(p chute) chuteState { return chuteState(slices.Index(chuteStates, p.State)) })
+	service.NewEnum[chuteSafety](t.Service, "ParachuteSafeState", "Whether a parachute would survive opening.", "Safe", "Risky", "Unsafe", "None")
+	m.Get("SafeState", "Safe in any air, since Gantry's canopies do not tear; None in vacuum.", func(p chute) chuteSafety {
+		const safe, none = 0, 3
+		if ambient(p) == 0 {
+			return none
+		}
+		return safe
+	})
 	m.Prop("DeployAltitude", "The height above the ground at which it opens fully, in m.",
 		func(p chute) float32 { return float32(p.Altitude) }, settingNumber[chute]("deployAltitude", 1))
 	m.Prop("DeployMinPressure", "The least pressure at which it comes out, in atmospheres.",
@@ -108,16 +117,13 @@ func (t *partTables) addIntakes() {
 	open := eventToggle("Activate", "Deactivate", func(in intake) bool { return in.Open })
 	open.add(m, "Open", "Whether it takes in air.")
 	open.addToControl(t, "Intakes", "Whether every intake is open.", firstModule)
-	whileOpen := func(get func(intake) float64) func(intake) float32 {
-		return func(in intake) float32 {
-			if !in.Open {
-				return 0
-			}
-			return float32(get(in))
+	m.Get("Speed", "Of the air going in, suction included, in m/s.", func(in intake) float32 {
+		if !in.Open {
+			return 0
 		}
-	}
-	m.Get("Speed", "Of the air going in, suction included, in m/s.", whileOpen(intake.Speed))
-	m.Get("Flow", "In units a second.", whileOpen(func(in intake) float64 { return in.Flow }))
+		return float32(in.Speed())
+	})
+	m.Get("Flow", "In units a second.", func(in intake) float32 { return float32(in.Rate()) })
 	m.Get("Area", "Of its mouth, as its part file gives it.", func(in intake) float32 { return float32(in.Area) })
 }
 

@@ -13,6 +13,8 @@ type (
 	groundWheel module.Gear
 )
 
+type motorState int32
+
 func gearOf(p *part.Part, leg bool) *module.Gear {
 	if g := firstModule[*module.Gear](p); g != nil && g.IsLeg() == leg {
 		return g
@@ -93,6 +95,7 @@ func (t *partTables) addGear() {
 	m.Prop("SteeringEnabled", "Whether it does.",
 		getting(steering, func(s *module.Steering) bool { return s.On }), changing(steering, settingFlag[*module.Steering]("steeringEnabled")))
 	m.Get("HasSuspension", "Whether it has a spring.", beside[wheel, *module.Suspension]("").has)
+	service.NewEnum[motorState](t.Service, "MotorState", "What a wheel's motor is doing.", "Idle", "Running", "Disabled", "Inoperable", "NotEnoughResources")
 	m.Get("Powered", "False: Gantry's wheels have no motors.", func(wheel) bool { return false })
 	m.Get("Broken", "False: a wheel works until its part is destroyed.", func(wheel) bool { return false })
 	m.Get("Repairable", "False: a wheel works until its part is destroyed.", func(wheel) bool { return false })

@@ -109,6 +109,9 @@ func (t *partTables) addPerformance() {
 }
 
 func presentThrust(v *sim.Vessel) float64 {
+	if v.Plugged { // a plug-in's engine shows only in the total
+		return v.Flight.Thrust
+	}
 	return engineFigure(func(e *engine, _ float64) float64 { return e.thrust() }).sum(v, 0)
 }
 

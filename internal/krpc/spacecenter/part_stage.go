@@ -38,8 +38,8 @@ func sortedSet(numbers []int) []int {
 // firingStages lists the stages that have something to fire, lowest first. What has fired counts as the present stage.
 func firingStages(parts []*part.Part) (numbers []int) {
 	for _, p := range parts {
-		if stage := firingStage(p); stage >= 0 {
-			numbers = append(numbers, min(stage, p.Assembly.Stage))
+		if p.StagingEvent() != nil && p.Stage >= 0 {
+			numbers = append(numbers, min(p.Stage, p.Assembly.Stage))
 		}
 	}
 	return sortedSet(numbers)

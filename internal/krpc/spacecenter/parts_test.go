@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gantry-sim/gantry/internal/krpc/krpctest"
 	"github.com/gantry-sim/gantry/internal/krpc/service"
 	"github.com/gantry-sim/gantry/internal/krpc/spacecenter"
 	"github.com/gantry-sim/gantry/internal/sim"
@@ -368,5 +369,28 @@ func TestReadingChangesNothingAndSwitchesReadBack(t *testing.T) {
 				p.is(on, class+"_get_"+name, object)
 			}
 		}
+	}
+}
+
+// These are what the orbit tutorial streams, and what a lander sets in every tick.
+func BenchmarkPartCalls(b *testing.B) {
+	c := krpctest.Start(b, "krpc-orbit", spacecenter.Register)
+	vessel := c.Call("get_ActiveVessel")
+	c.Call("Control_ActivateNextStage", c.Call("Vessel_get_Control", vessel))
+	engine := c.List("Parts_get_Engines", c.Call("Vessel_get_Parts", vessel))[0]
+	for _, call := range []wire.Call{
+		c.Build("get_UT"),
+		c.Build("Resources_Amount", c.Call("Vessel_ResourcesInDecoupleStage", vessel, 2, false), "SolidFuel"),
+		c.Build("Vessel_get_AvailableThrust", vessel),
+		c.Build("Vessel_get_DeltaV", vessel),
+		c.Build("Engine_set_ThrustLimit", engine, 0.5),
+	} {
+		b.Run(string(call.Procedure), func(b *testing.B) {
+			for b.Loop() {
+				if r := c.Request(call); r.Results[0].Error != nil {
+					b.Fatal(r.Results[0].Error)
+				}
+			}
+		})
 	}
 }

@@ -68,15 +68,22 @@ func (in *Intake) OnLayout() {
 
 // Update takes in the tick's air, before the engines ask for it.
 func (in *Intake) Update(dt float64) {
+	if in.Flow = in.Rate(); in.Flow != 0 {
+		in.output.give(in.Flow * dt)
+	}
+}
+
+// Rate is what it takes in from the present air, in units/s.
+func (in *Intake) Rate() float64 {
 	f := in.Part.Flight()
-	if in.Flow = 0; !in.Open || f.Air.Density == 0 || in.Oxygen && !f.Oxygen {
-		return
+	if !in.Open || f.Air.Density == 0 || in.Oxygen && !f.Oxygen {
+		return 0
 	}
-	in.Flow = f.Air.Density * in.Area * in.speed(f) * in.unitsPerKg
+	rate := f.Air.Density * in.Area * in.speed(f) * in.unitsPerKg
 	if in.MachCurve.Len() > 0 {
-		in.Flow *= geom.Clamp(in.MachCurve.Evaluate(f.Mach), 0, 1e3)
+		rate *= geom.Clamp(in.MachCurve.Evaluate(f.Mach), 0, 1e3)
 	}
-	in.output.give(in.Flow * dt)
+	return rate
 }
 
 func (in *Intake) speed(f *part.Flight) float64 {
