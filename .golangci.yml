@@ -57,7 +57,7 @@ linters:
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: the host imports only the core }
         below-host:
-          files: ["**/internal/**", "!**/internal/link/**", "!**/internal/host/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/link/**", "!**/internal/host/**", "!**/*test/*.go", "!**/internal/soak/**", "!$test"]
           deny:
             - { pkg: github.com/gantry-sim/gantry/internal/host, desc: only links and commands use the host }
             - { pkg: github.com/gantry-sim/gantry/internal/link, desc: only commands use links }
@@ -78,6 +78,7 @@ linters:
             - { pkg: github.com/gantry-sim/gantry/internal/capture, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/serialport/serialtest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/host/hosttest, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/krpc/krpctest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/outside, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/seeded, desc: it is for tests }
   exclusions:

@@ -73,7 +73,7 @@ func TestClosestApproachOfTwoCircles(t *testing.T) {
 	circle := func(radius, ahead float64) nav.Path {
 		return nav.Path{Body: kerbin, State: orbit.Elements{SemiMajorAxis: radius, MeanAnomaly: ahead}.At(kerbinMu, 0)}
 	}
-	gain := math.Sqrt(kerbinMu/math.Pow(7e5, 3)) - math.Sqrt(kerbinMu/math.Pow(8e5, 3))
+	gain := math.Sqrt(kerbinMu/(7e5*7e5*7e5)) - math.Sqrt(kerbinMu/(8e5*8e5*8e5))
 	when, distance := circle(7e5, 0).Closest(circle(8e5, 0.5), 0)
 	near(t, "time", when, 0.5/gain, 1e-6)
 	near(t, "distance", distance, 1e5, 1e-9)
@@ -104,7 +104,7 @@ func TestFlyingANodeGivesItsOrbit(t *testing.T) {
 func TestLaterNodesFollowEarlierOnes(t *testing.T) {
 	r := place(t, "", parking, "wren")
 	first, second := math.Sqrt(kerbinMu/7e5)*(math.Sqrt(2*9e5/16e5)-1), math.Sqrt(kerbinMu/9e5)*(1-math.Sqrt(2*7e5/16e5))
-	r.set(fmt.Sprint("node.add=", 100+math.Pi*math.Sqrt(math.Pow(8e5, 3)/kerbinMu), " ", second), "node.add=100 0 5", fmt.Sprint("node.set=2 100 ", first))
+	r.set(fmt.Sprint("node.add=", 100+math.Pi*math.Sqrt(8e5*8e5*8e5/kerbinMu), " ", second), "node.add=100 0 5", fmt.Sprint("node.set=2 100 ", first))
 	r.is("node.id", "2")
 	r.near("node.totalDeltaV", first+second, 1e-9)
 	final := r.v().PathAfter(1).Conic()
