@@ -62,6 +62,8 @@ VALUES   uniform(LOW,HIGH)  normal(MEAN,DEVIATION[,LOW,HIGH])  integer(LOW,HIGH)
 
 Runs stop as in "gantry fly", or as in "gantry run" if your COMMAND flies them.
 --signals and --expect also take min(SIGNAL) and max(SIGNAL) over a run.
+Each run of a COMMAND has its own kRPC ports. Python's krpc.connect() finds them unedited;
+other clients must take them from KRPC_RPC_PORT and KRPC_STREAM_PORT.
 After Ctrl-C or a crash, the same command goes on from where it was.`,
 		Example: `  gantry sweep orbit --vary "wind.speed=uniform(0,20)" --runs 1000 --csv runs.csv --plot runs.png
   gantry sweep orbit --vary "pilot.altitude=80000..200000:20000" --expect "max(flight.gForce) < 5"
@@ -253,7 +255,7 @@ func (s *sweeper) advise(opened *sweep.Sweep) {
 
 // flyOne flies one run as fly would.
 func (s *sweeper) flyOne(ctx context.Context, opened *sweep.Sweep) error {
-	tell("run %d: %s", s.only, opened.Describe(s.only))
+	tell("run %d: %s", s.only, cmp.Or(opened.Describe(s.only), "nothing is varied"))
 	world, cues, err := opened.Start(s.only)
 	if err != nil {
 		return fmt.Errorf("run %d cannot start: %w", s.only, err)

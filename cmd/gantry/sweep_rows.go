@@ -147,7 +147,11 @@ func tellFailures(table *sweep.Table, summary *sweep.Summary) error {
 		return nil
 	}
 	for _, f := range summary.Failures[:min(maxToldRuns, table.NotOK)] {
-		tell("FAIL  run %d (%s): %s", f.Run, table.Describe(f.Run), f.Note)
+		run := fmt.Sprint("run ", f.Run)
+		if values := table.Describe(f.Run); values != "" {
+			run += " (" + values + ")"
+		}
+		tellLine("FAIL  " + run + ": " + f.Note)
 	}
 	if table.NotOK > maxToldRuns {
 		tell("FAIL  and %d more", table.NotOK-maxToldRuns)

@@ -34,7 +34,10 @@ func workerCommand() *cobra.Command {
 
 Start a sweep with --lan or --nats URL, and give each worker the address that it prints. A worker needs no
 files: only the same program as the sweep, on the same kind of machine. It waits for a server that is not
-there yet, and serves one sweep after another until Ctrl-C.`,
+there yet, and serves one sweep after another until Ctrl-C.
+
+Anyone who can use the server can give it work. It flies their scenarios and runs their plug-ins in the
+sandbox, where they reach none of this machine's files. It starts no command unless you --allow-scripts.`,
 		Example: "  gantry worker --nats nats://TOKEN@192.168.1.20:8372",
 		Args:    arguments(0, 0),
 		RunE:    func(c *cobra.Command, _ []string) error { return w.run(c.Context()) },

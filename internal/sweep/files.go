@@ -76,6 +76,13 @@ func (l *fileList) add(path string) error {
 
 // WriteFiles lays out a script's files in a folder, and writes nowhere else.
 func WriteFiles(dir string, files []File) error {
+	size := 0
+	for _, f := range files {
+		size += len(f.Data)
+	}
+	if len(files) > maxFiles || size > maxFileBytes+maxFiles*sha256.Size {
+		return fmt.Errorf("the script's files are over the limit of %d, or of %d MB in all", maxFiles, maxFileBytes>>20)
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err

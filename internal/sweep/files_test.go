@@ -44,3 +44,22 @@ func TestAScriptsFilesTravel(t *testing.T) {
 		}
 	}
 }
+
+func FuzzWriteFiles(f *testing.F) {
+	f.Add("lib/pid.py", "lib")
+	f.Add("a/../b", "../beside")
+	f.Fuzz(func(t *testing.T, first, second string) {
+		if filepath.IsAbs(first) || filepath.IsAbs(second) { // it would be read, from outside the test's folder
+			return
+		}
+		parent := t.TempDir()
+		dir := filepath.Join(parent, "script")
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		_ = WriteFiles(dir, []File{{Path: first, Data: []byte("1")}, {Path: second, Executable: true}})
+		if beside, err := os.ReadDir(parent); err != nil || len(beside) != 1 {
+			t.Fatalf("the folder's parent has %v: %v", beside, err)
+		}
+	})
+}

@@ -19,8 +19,11 @@ const (
 	Error  = "error"  // it could not be flown to its end, and has no measurements
 )
 
-// maxNote bounds a row's note, in bytes.
-const maxNote = 1000
+// A row's note is cut at maxNote bytes, and then ends in an ellipsis.
+const (
+	maxNote  = 1000
+	ellipsis = "…"
+)
 
 // Row is the outcome of one run. Journals store it.
 type Row struct {
@@ -39,10 +42,14 @@ type Place struct {
 	Longitude float64 `json:"longitude"`
 }
 
+// onGlobe is false for NaN too.
+func (p *Place) onGlobe() bool { return math.Abs(p.Latitude)+math.Abs(p.Longitude) <= 450 }
+
 // Fits reports whether a row from elsewhere could be one of this sweep's.
 func (s *Sweep) Fits(r *Row) bool {
 	measured := (r.Result == OK || r.Result == Failed) && len(r.Cells) == len(s.Measured)
-	return r.Run >= 1 && (measured || r.Result == Error && r.Cells == nil && r.End == nil)
+	bounded := r.Run >= 1 && len(r.Note) <= maxNote+len(ellipsis) && (r.End == nil || r.End.onGlobe())
+	return bounded && (measured || r.Result == Error && r.Cells == nil && r.End == nil)
 }
 
 // flight is a run with its expressions and signals resolved.
@@ -136,7 +143,7 @@ func (f *flight) judge(ending flatout.Ending, failure error) (Row, error) {
 		row.Cells = append(row.Cells, strings.ToValidUTF8(r.Value().String(), "?"))
 	}
 	end := Place{source.Read("orbit.body").Text, source.Read("flight.latitude").Num, source.Read("flight.longitude").Num}
-	if math.Abs(end.Latitude)+math.Abs(end.Longitude) <= 450 { // not NaN
+	if end.onGlobe() {
 		row.End = &end
 	}
 	return row, nil
@@ -145,7 +152,7 @@ func (f *flight) judge(ending flatout.Ending, failure error) (Row, error) {
 // clip makes a note one short line that JSON will not alter.
 func clip(note string) string {
 	if note = strings.Join(strings.Fields(note), " "); len(note) > maxNote {
-		note = note[:maxNote] + "…"
+		note = note[:maxNote] + ellipsis
 	}
 	return strings.ToValidUTF8(note, "?")
 }

@@ -33,6 +33,25 @@ type Plan struct {
 	Timeout float64  `json:"timeout"` // s by the clock that the script may take; 0 for no limit
 }
 
+// Limits of a plan.
+const (
+	maxPlanItems = 10000 // cues, and expectations
+	maxTimeout   = 1e9   // s
+)
+
+// check is for a plan from a queue, which no flag has vetted.
+func (p *Plan) check() error {
+	switch {
+	case p.Length > flatout.MaxLength:
+		return fmt.Errorf("--for takes up to %g seconds", flatout.MaxLength)
+	case p.Timeout < 0 || p.Timeout > maxTimeout:
+		return fmt.Errorf("--timeout takes 0 to %g seconds", maxTimeout)
+	case len(p.At) > maxPlanItems || len(p.Expect) > maxPlanItems:
+		return fmt.Errorf("a sweep takes up to %d each of --at and --expect", maxPlanItems)
+	}
+	return nil
+}
+
 // Inputs are all that another machine needs to fly a sweep's runs.
 type Inputs struct {
 	Plan  Plan
@@ -66,6 +85,9 @@ type Sweep struct {
 
 // Open resolves every name in a plan, so that a slip is found before anything flies.
 func Open(in *Inputs) (s *Sweep, err error) {
+	if err := in.Plan.check(); err != nil {
+		return nil, err
+	}
 	s = &Sweep{Plan: in.Plan, moves: map[int]int{}}
 	if s.Variables, err = vary.ParseAll(s.Vary); err != nil {
 		return nil, fmt.Errorf("--vary: %w", err)

@@ -116,7 +116,7 @@ var ascent = sweep.Plan{
 	Signals: []string{"orbit.apoapsis", "orbit.periapsis", "vessel.mass", "max(flight.dynamicPressure)"},
 }
 
-// BenchmarkAscents flies from the pad to orbit on every core. With -benchtime 1000x it is the whole target, and -cpu 1,2 shows how it scales.
+// BenchmarkAscents flies from the pad to orbit on every core, in this process, so that it can be profiled.
 func BenchmarkAscents(b *testing.B) {
 	_, s := sweeptest.Open(b, "orbit", ascent)
 	b.ReportAllocs()

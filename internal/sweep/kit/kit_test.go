@@ -154,7 +154,8 @@ func TestPartsFieldsAndSignals(t *testing.T) {
 func TestSlipsAreExplained(t *testing.T) {
 	k, _ := pack("orbit")
 	for settings, want := range map[string]string{
-		"wind.sped=1": `"wind.speed"`, "heading=1": `"vessel.heading"`, "pilot.altitud=1": `"pilot.altitude"`, "control.throtle=1": `"control.throttle"`,
+		"wind.sped=1": `"wind.speed"`, "heading=1": `"pilot.heading"`, "throttle=1": `"control.throttle"`,
+		"pilot.altitud=1": `"pilot.altitude"`, "control.throtle=1": `"control.throttle"`,
 		"vessel.herron.roll=1": `"vessel.heron.roll"`, "body.Kerbn.radius=1": `"body.Kerbin.radius"`, "part.mainEngin.mass=1": `"part.mainEngine.mass"`,
 		"part.mainEngine.maxThrust=1":                     `"part.mainEngine.ModuleEngines.maxThrust"`,
 		"part.mainEngine.ModuleEngine.maxThrust=1":        `"part.mainEngine.ModuleEngines.maxThrust"`,

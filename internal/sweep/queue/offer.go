@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -114,7 +113,7 @@ func (p *posting) create(ctx context.Context, inputs []byte) error {
 		Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
 		Discard: jetstream.DiscardNew, MaxMsgs: int64(len(pieces) + 4*window), MaxBytes: int64(len(inputs)) + roomForRows,
 		Metadata: map[string]string{
-			metaBuild: p.Build, metaDigest: fmt.Sprintf("%x", sha256.Sum256(inputs)), metaPieces: strconv.Itoa(len(pieces)),
+			metaBuild: p.Build, metaDigest: digestOf(inputs), metaPieces: strconv.Itoa(len(pieces)),
 			metaName: fmt.Sprintf("%.100s", p.Table.Kit.Scenario.Name), metaScript: fmt.Sprintf("%.200s", strings.Join(p.Table.Command, " ")),
 		},
 	})
@@ -166,8 +165,7 @@ func (p *posting) collect(ctx context.Context) error {
 	came := 0
 	err := fetch(ctx, p.rows, window/4, func(m jetstream.Msg) error {
 		came++
-		var row sweep.Row
-		if m.Headers().Get(metaBuild) != p.Build || json.Unmarshal(m.Data(), &row) != nil || !p.Table.Fits(&row) {
+		if row, ok := decodeRow(m.Data(), p.Table.Sweep); !ok || m.Headers().Get(metaBuild) != p.Build {
 			p.Notify("dropped a row that is not of this sweep or this build")
 		} else if err := p.Table.Add(row); err != nil {
 			return fatal{err}

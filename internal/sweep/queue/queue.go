@@ -31,7 +31,6 @@ import (
 const DefaultAddr = "127.0.0.1:8372"
 
 const (
-	maxInputs = 1 << 30 // bytes, as sent
 	pieceSize = 512 << 10
 	// window is how many runs are in the queue or being flown by workers.
 	window = 4096

@@ -26,7 +26,7 @@ type rig struct {
 
 func newRig(t *testing.T, runs int, change func(*sweep.Inputs)) *rig {
 	t.Parallel()
-	in, s := sweeptest.Open(t, "probe", sweep.Plan{Vary: []string{"orbit.eccentricity=uniform(0,0.01)"}, Length: 0.1, Signals: []string{"orbit.apoapsis"}})
+	in, s := sweeptest.Open(t, "probe", coast)
 	change(in)
 	server, err := Listen("127.0.0.1:0", nil)
 	sweeptest.Must(t, err)

@@ -3,8 +3,6 @@ package queue
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -149,17 +147,17 @@ func (w *Worker) download(ctx context.Context, info *jetstream.StreamInfo) (inpu
 	return inputs, err
 }
 
-func (w *Worker) open(data []byte, digest string) (err error) {
+func (w *Worker) open(data []byte, digest string) error {
 	w.drop()
-	var in sweep.Inputs
-	if fmt.Sprintf("%x", sha256.Sum256(data)) != digest || json.Unmarshal(data, &in) != nil {
-		return errors.New("the sweep's inputs are damaged")
+	in, err := decodeInputs(data, digest)
+	if err != nil {
+		return err
 	}
 	if in.Plan.Command != nil && w.Script == nil { // whatever the metadata said
 		return errNoScripts
 	}
-	if w.sweep, err = sweep.Open(&in); err == nil && in.Plan.Command != nil {
-		w.sweep.Script, w.cleanUp, err = w.Script(&in)
+	if w.sweep, err = sweep.Open(in); err == nil && in.Plan.Command != nil {
+		w.sweep.Script, w.cleanUp, err = w.Script(in)
 	}
 	if err == nil {
 		w.digest = digest
@@ -221,16 +219,19 @@ func (w *Worker) gone(ctx context.Context, key string) bool {
 
 // fly sends a run's row, or hands the run back.
 func (w *Worker) fly(ctx context.Context, key string, m jetstream.Msg) error {
-	run, err := strconv.Atoi(string(m.Data()))
-	if err != nil || run < 1 {
+	run, ok := decodeRun(m.Data())
+	if !ok {
 		return m.Term()
 	}
+	var text []byte
 	row, err := w.sweep.Fly(ctx, run)
+	if err == nil {
+		text, err = encodeRow(row, w.conn.nats.MaxPayload())
+	}
 	if err != nil && ctx.Err() == nil {
 		err = fatal{err}
 	}
 	if err == nil {
-		text, _ := json.Marshal(row) // it has only text and finite numbers
 		_, err = w.conn.js.PublishMsg(ctx, &nats.Msg{Subject: subject(key, "rows"), Header: nats.Header{metaBuild: {w.Build}}, Data: text})
 	}
 	if err != nil {
