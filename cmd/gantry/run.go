@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/gantry-sim/gantry/internal/flatout"
 	"github.com/gantry-sim/gantry/internal/host/script"
+	scriptscreen "github.com/gantry-sim/gantry/internal/krpc/screen"
+	"github.com/gantry-sim/gantry/internal/krpc/services"
 	"github.com/gantry-sim/gantry/internal/link/krpc"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
@@ -40,17 +41,20 @@ func runCommand(in *inputs) *cobra.Command {
 		Long: `Have your own kRPC script fly, and judge the result.
 
 The world advances only as the script waits on it, and then flat out. A Python script needs no edit:
-its sleeps, clocks and streams follow the world, so it gets the same flight every time.
+its sleeps, clocks and streams follow the world, so it gets the same flight every time. A script in
+another language steps the world by its calls, or needs --warp 1 if it sleeps. It finds the server
+in KRPC_ADDRESS, KRPC_RPC_PORT and KRPC_STREAM_PORT: ports 50000 and 50001 if they are free.
+
 The run ends with the script, or sooner at --for, --until or --timeout. It fails if the script does,
 if the vessel is destroyed and there is no --for, at --timeout, or if an --expect is false.`,
-		Example: `  gantry run krpc-orbit --expect "orbit.periapsis > 70000" -- python3 launch.py
+		Example: `  gantry run krpc-orbit --expect "orbit.periapsis > 70000" -- python3 examples/krpc/orbit.py
   gantry run "My Rocket.craft" --for 120 --plot hover.png -- python3 hover.py
-  gantry run pad --warp 1 --http 127.0.0.1:8370 -- node launch.js`,
+  gantry run krpc-hop --warp 1 --http 127.0.0.1:8370 -- node launch.js`,
 		Args: func(c *cobra.Command, args []string) error {
 			if dash := c.ArgsLenAtDash(); dash >= 0 && dash < len(args) {
 				return arguments(1, 1)(c, args[:dash])
 			}
-			return fmt.Errorf("name the script's command after --, as in \"gantry run pad -- python3 launch.py\"\nusage: %s", c.UseLine())
+			return fmt.Errorf("name the script's command after --, as in \"gantry run krpc-orbit -- python3 launch.py\"\nusage: %s", c.UseLine())
 		},
 		RunE: func(c *cobra.Command, args []string) error {
 			s.prepare(c.Flags())
@@ -146,7 +150,9 @@ func (s *scripted) addPage(o *script.Options, world *sim.World) error {
 	if s.http == "" {
 		return nil
 	}
-	w := &wiring{serving: &s.serving, world: world, routes: map[string]http.Handler{}}
+	shown := new(scriptscreen.Screen)
+	o.Link.Register = services.Showing(shown)
+	w := &wiring{serving: &s.serving, world: world, routes: shown.Routes(true)}
 	for _, open := range []func(*wiring) error{openDirector, openWindow, openPage} {
 		if err := open(w); err != nil {
 			w.close()

@@ -37,7 +37,8 @@ type Link struct {
 // client is what the rules know of one. The world's lock guards it.
 type client struct {
 	tick  int64
-	calls int // within that tick; 0 before its first
+	next  int64 // the tick that a loop's next lap would see
+	calls int   // within that tick; 0 before its first
 	loop  loop
 
 	stepped bool // it has asked for time to pass since the watch last looked
@@ -114,9 +115,11 @@ func paused(v sim.View) bool { return v.Borrow().Paused }
 // count notes a call, and reports whether a tick is due.
 func (l *Link) count(c *client, v sim.View, p *service.Procedure, arguments []wire.Argument, holding bool) bool {
 	if c.tick != v.Tick() || c.calls == 0 || c.calls >= callsPerHeldTick {
+		c.loop.ended = c.loop.ended && v.Tick() <= c.next // or it has waited in some other way since
 		c.tick, c.calls = v.Tick(), 0
 		c.loop.tick()
 	}
+	c.next = l.clock.nextFrame(v)
 	c.calls++
 	switch {
 	case isStep(p):

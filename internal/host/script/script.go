@@ -35,8 +35,8 @@ type Options struct {
 	Paced   bool          // the world runs by the clock, at its warp, and not in lock-step
 	NoShim  bool          // Python is left as it is, and not even redirected
 
-	// Link may give an address and origins. With no address, the usual ports are taken if they are
-	// free and FreePorts is not set, and otherwise any.
+	// Link may give an address, origins and services. With no address, the usual ports are taken if
+	// they are free and FreePorts is not set, and otherwise any.
 	Link      krpc.Options
 	FreePorts bool
 	// Links run beside the kRPC link. Fly closes them, however it ends.
@@ -92,7 +92,9 @@ func (o *Options) prepare(f *flight) (link *lockstep.Link, env []string, cleanUp
 		return nil, nil, nil, err
 	}
 	options := o.Link
-	options.Register, options.Before, options.Left = services.Register, f.gate, f.leaving
+	if options.Before, options.Left = f.gate, f.leaving; options.Register == nil {
+		options.Register = services.Register
+	}
 	if link, err = o.listen(options); err != nil {
 		return nil, nil, nil, err
 	}
@@ -125,9 +127,12 @@ func (o *Options) listen(options krpc.Options) (*lockstep.Link, error) {
 	}
 	options.Addr = netip.AddrPortFrom(usualAddr.Addr(), 0)
 	link, err := lockstep.Listen(options, o.Notify)
-	if err == nil && !o.FreePorts && (o.NoShim || !looksLikePython(o.Command)) {
-		o.Notify(fmt.Sprintf("port 50000 or 50001 is in use, so Gantry is on %d and %d. The script must take them from KRPC_RPC_PORT and "+
-			"KRPC_STREAM_PORT, or it will reach whatever has the usual ones.", link.Addr().Port(), link.Addr().Port()+1))
+	if err == nil && (o.NoShim || !looksLikePython(o.Command)) {
+		why := "each run has ports of its own"
+		if !o.FreePorts {
+			why = fmt.Sprintf("port 50000 or 50001 is in use, so Gantry is on %d and %d", link.Addr().Port(), link.Addr().Port()+1)
+		}
+		o.Notify(why + ". The script must take them from KRPC_RPC_PORT and KRPC_STREAM_PORT, or it will reach whatever has the usual ones.")
 	}
 	return link, err
 }
