@@ -28,11 +28,11 @@ const (
 )
 
 var channelKeys = []settings.Key{
-	{Name: keyChannelID, Default: "0", Help: "a channel's number"},
-	{Name: keyChannelHTTP, Help: "address of a channel's page, or off"},
-	{Name: keyChannelScenario, Help: "the scenario whose ground a channel has of its own"},
+	{Name: keyChannelID, Default: "0", Help: "a channel's number, 0 to 63, by which it picks its view; two with one number show the same"},
+	{Name: keyChannelHTTP, Help: "address of a channel's page, or `off`; by default port 8400 + its number, or any free one if that is taken"},
+	{Name: keyChannelScenario, Help: "the scenario whose ground and railway a channel has of its own"},
 	{Name: keyChannelSystem, Help: "the star system that a channel has of its own"},
-	{Name: keyChannelBody, Help: "the planet or moon that a channel has of its own"},
+	{Name: keyChannelBody, Help: "the planet or moon that a channel has of its own; by default Kerbin"},
 }
 
 // channelFlags are the flags that stand for settings.

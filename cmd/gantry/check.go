@@ -17,7 +17,7 @@ import (
 
 const keyCheckDisable = "check.disable"
 
-var checkKeys = []settings.Key{{Name: keyCheckDisable, List: true, Help: "rules that gantry check does not report"}}
+var checkKeys = []settings.Key{{Name: keyCheckDisable, List: true, Help: "rules that `gantry check` does not report"}}
 
 func checkCommand(in *inputs) *cobra.Command {
 	var asJSON, asSARIF, listRules, strict bool

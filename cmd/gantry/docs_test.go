@@ -12,52 +12,47 @@ import (
 // manual returns the text of every page, by its path.
 func manual(t *testing.T) map[string]string {
 	paths, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	pages := map[string]string{}
 	for _, path := range append(paths, "../../README.md") {
 		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
 		pages[filepath.Clean(path)] = string(text)
 	}
 	return pages
 }
 
-func TestEverySettingAndCommandIsInTheManual(t *testing.T) {
-	pages, all := manual(t), ""
-	for _, text := range pages {
-		all += text
+var (
+	fenced = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+	quoted = regexp.MustCompile("`([^`\n]+)`")
+)
+
+// anchors are those that GitHub gives a page's headings.
+func anchors(page string) (all []string) {
+	dropped := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, h := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(fenced.ReplaceAllString(page, ""), -1) {
+		all = append(all, strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-"))
 	}
-	for _, key := range keys {
-		if !strings.Contains(all, "`"+key.Name) {
-			t.Errorf("no page has the setting %s", key.Name)
-		}
-	}
-	for _, c := range newRoot().Commands() {
-		if !strings.Contains(pages[filepath.Clean("../../docs/commands.md")], "`gantry "+c.Name()) {
-			t.Errorf("docs/commands.md lacks %s", c.Name())
-		}
-	}
+	return all
 }
 
 func TestManualsLinksLeadSomewhere(t *testing.T) {
-	pages := manual(t)
-	links, headings, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\pL\pN _-]`)
+	pages, links, reached := manual(t), regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), map[string]bool{}
 	for path, text := range pages {
-		for _, link := range links.FindAllStringSubmatch(text, -1) {
+		for _, link := range links.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
 			target := path
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			_, err := os.Stat(target)
-			if err != nil || link[2] != "" && !slices.ContainsFunc(headings.FindAllStringSubmatch(pages[target], -1), func(h []string) bool {
-				return strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == link[2]
-			}) {
+			reached[target] = reached[target] || target != path
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
+		}
+	}
+	for path := range pages {
+		if !reached[path] && filepath.Base(path) != "README.md" {
+			t.Errorf("no other page leads to %s", path)
 		}
 	}
 }

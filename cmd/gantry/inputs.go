@@ -27,12 +27,12 @@ const (
 )
 
 var keys = slices.Concat([]settings.Key{
-	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or off"},
-	{Name: keyGamedata, List: true, Help: "a folder of part files"},
-	{Name: keyMods, List: true, Help: "a mod that patches should take to be installed"},
-	{Name: keyPatches, Default: "true", Help: "apply ModuleManager patches"},
+	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or `off`; `--http` sets it too"},
+	{Name: keyGamedata, List: true, Help: "a folder of part files, like `--gamedata`; in a file, a relative path starts from that file's folder"},
+	{Name: keyMods, List: true, Help: "a mod that patches should take to be installed, like `--mod`"},
+	{Name: keyPatches, Default: "true", Help: "`false` loads the folders without their ModuleManager patches"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
-	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, or off"},
+	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, from the working folder, or `off` to keep it in memory only"},
 }, pluginKeys, checkKeys, gauge.Keys, krpcKeys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.

@@ -17,7 +17,7 @@ import (
 
 const keyReload = "gamedata.reload"
 
-var pluginKeys = []settings.Key{{Name: keyReload, Default: "on", Help: "whether serve takes in changed part files and plug-ins as it flies"}}
+var pluginKeys = []settings.Key{{Name: keyReload, Default: "on", Help: "whether `serve` takes in changed part files and plug-ins as it flies"}}
 
 const (
 	watchEvery = 100 * time.Millisecond

@@ -13,7 +13,7 @@ import (
 const keyModels = "channel.models"
 
 var windowKeys = []settings.Key{
-	{Name: keyModels, Help: "a folder with ModelMap.ini, ClientMap.ini and the glTF models that they name"},
+	{Name: keyModels, Help: "a folder with `ModelMap.ini`, `ClientMap.ini` and the glTF models that they name"},
 }
 
 // window is the cockpit's outside view: a channel in this process, which the page's server serves.

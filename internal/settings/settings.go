@@ -24,9 +24,9 @@ const (
 
 // Key declares a setting.
 type Key struct {
-	Name, Default, Help string
-	List                bool // the key may repeat, and each line adds a value
-	Words               int  // of a key of MaSzyna's: the most words that it takes in MaSzyna's file
+	Name, Default, Help string // Help is Markdown, for the key's row in docs/settings.md
+	List                bool   // the key may repeat, and each line adds a value
+	Words               int    // of a key of MaSzyna's: the most words that it takes in MaSzyna's file
 }
 
 // Entry is one value and the place that gave it.

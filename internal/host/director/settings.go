@@ -22,10 +22,10 @@ const (
 
 // Keys are the settings of what the channels show.
 var Keys = []settings.Key{
-	{Name: keyView, List: true, Help: "where a channel looks: CHANNEL YAW [PITCH ROLL [WIDTH [HEIGHT [X Y Z]]]], in degrees and metres"},
-	{Name: keyEye, Help: "the eyepoint: X Y Z [YAW PITCH ROLL], in the vessel's axes from its command part"},
-	{Name: keyHour, Help: "holds the picture's sun at this local hour, 0 to 24"},
-	{Name: keyVisibility, Help: "the picture's visibility, in metres"},
+	{Name: keyView, List: true, Help: "where a channel looks: `CHANNEL YAW [PITCH ROLL [WIDTH [HEIGHT [X Y Z]]]]`"},
+	{Name: keyEye, Help: "the eyepoint: `X Y Z [YAW PITCH ROLL]`, in the active vessel's axes from its command part"},
+	{Name: keyHour, Help: "holds the picture's sun at this local hour, 0 to 24; by default it is where the world has it"},
+	{Name: keyVisibility, Help: "the picture's visibility, in metres; by default the air is clear"},
 }
 
 const (

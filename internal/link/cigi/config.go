@@ -40,17 +40,17 @@ const (
 
 // Keys are the settings of both ends. Those from cigi.datagram on are the host's alone.
 var Keys = []settings.Key{
-	{Name: keyListen, Help: "UDP address for CIGI, or off; it or cigi.send turns the link on"},
-	{Name: keySend, List: true, Help: "the address of an image generator; for a channel, that of its host"},
-	{Name: keyOrder, Default: "little", Help: "the byte order that CIGI is sent in: little or big"},
-	{Name: keySync, Default: "off", Help: "on: the host answers each Start of Frame; off: it keeps its own rate"},
-	{Name: keyRate, Default: "60", Help: "frames a second of a channel, or of a host that is not synchronous"},
-	{Name: keyDatagram, Default: "1472", Help: "the most bytes in one datagram of the host's"},
-	{Name: keyDatabase, Default: "0", Help: "the database that image generators should load; 0 leaves it to them"},
-	{Name: keyEntity, List: true, Help: "a model's name or id, and the entity number that it should have"},
-	{Name: keyType, List: true, Help: "a DIS type such as 1:2:*:20, and the image generator's entity type for it"},
-	{Name: keyPart, List: true, Help: "a DIS articulated part's class, and the image generator's part number for it"},
-	{Name: keyEffect, List: true, Help: "an effect's index, and the image generator's entity type for it"},
+	{Name: keyListen, Help: "UDP address, or `off`; a host's port is 8005 and a channel's 8004, on loopback unless `cigi.send` names another machine or `--lan` is given"},
+	{Name: keySend, List: true, Help: "at a host, each image generator (`127.0.0.1:8004`); at a channel, its host (port 8005 of the machine that drives it)"},
+	{Name: keyOrder, Default: "little", Help: "the byte order to send in: `little` or `big`; both are always read"},
+	{Name: keySync, Default: "off", Help: "`on`: the host answers each Start of Frame, and the channel does not extrapolate; set it alike at both ends"},
+	{Name: keyRate, Default: "60", Help: "frames a second, 1 to 1,000, of a channel or of a host that is not synchronous"},
+	{Name: keyDatagram, Default: "1472", Help: "the most bytes in a host's datagram, 512 to 65,504"},
+	{Name: keyDatabase, Default: "0", Help: "the database to ask for until the generator reports it, 1 to 127; 0 leaves it to the generator"},
+	{Name: keyEntity, List: true, Help: "`MODEL N`: the entity number of the model with that name or id; by default the next free one"},
+	{Name: keyType, List: true, Help: "`PATTERN N`: the entity type for DIS types that start so, as in `1:2:*:20`; the first match wins"},
+	{Name: keyPart, List: true, Help: "`CLASS N`: the part number for a DIS articulated part"},
+	{Name: keyEffect, List: true, Help: "`INDEX N`: the entity type for an effect"},
 }
 
 type config struct {

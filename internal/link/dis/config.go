@@ -36,22 +36,22 @@ const (
 
 // ChannelKeys are the settings of a channel, which only listens.
 var ChannelKeys = []settings.Key{
-	{Name: keyListen, Default: "off", Help: "where to hear a DIS exercise: local, broadcast, an address or a multicast group"},
-	{Name: keyExercise, Default: "1", Help: "the exercise's number"},
-	{Name: keyTimeout, Default: auto, Help: "seconds of silence after which an entity is dropped"},
+	{Name: keyListen, Default: "off", Help: "where to hear an exercise: `local`, `broadcast`, an address or a multicast group; the usual port is 3000"},
+	{Name: keyExercise, Default: "1", Help: "the exercise's number, 1 to 255; others are ignored"},
+	{Name: keyTimeout, Default: auto, Help: "seconds of silence before an entity is dropped; `auto` is 12, or 144 for a version 7 entity that stands still"},
 }
 
 // Keys are the host's.
 var Keys = append([]settings.Key{
-	{Name: keySend, List: true, Help: "where to send the vessels by DIS: local, broadcast, an address or a multicast group"},
-	{Name: keyRange, Default: "200000", Help: "metres from the ownship within which entities are shown; 0 is no limit"},
+	{Name: keySend, List: true, Help: "where to send the vessels: `local`, `broadcast`, an address or a multicast group"},
+	{Name: keyRange, Default: "200000", Help: "metres from the eyepoint within which entities are shown and forwarded; 0 is no limit"},
 	{Name: keyHops, Default: "1", Help: "the time to live of a multicast; 1 crosses no router"},
-	{Name: keyVersion, Default: "7", Help: "the version to send: 5, 6 or 7"},
-	{Name: keySite, Default: "1", Help: "Gantry's site number"},
-	{Name: keyApplication, Default: auto, Help: "Gantry's application number; auto picks one at random"},
+	{Name: keyVersion, Default: "7", Help: "the version to send: 5, 6 or 7; all three are always read"},
+	{Name: keySite, Default: "1", Help: "Gantry's site number, 1 to 65533"},
+	{Name: keyApplication, Default: auto, Help: "Gantry's application number, 1 to 65533; `auto` is random, from 10000 up, so that two Gantrys differ"},
 	{Name: keyForce, Default: "1", Help: "the vessels' force: 0 other, 1 friendly, 2 opposing, 3 neutral"},
-	{Name: keyType, List: true, Help: "an entity type, then the name of the vessel that has it, or no name for all"},
-	{Name: keyReckoning, Default: "RVW", Help: "the dead-reckoning model to send, by name or from 1 to 9"},
+	{Name: keyType, List: true, Help: "an entity type, then a vessel's name (`vessel.name`), or no name for all the others"},
+	{Name: keyReckoning, Default: "RVW", Help: "the dead-reckoning model to send: 1 to 9, or `static FPW RPW RVW FVW FPB RPB RVB FVB`"},
 	{Name: keyDistance, Default: "1", Help: "metres of dead-reckoning error at which a vessel is sent"},
 	{Name: keyAngle, Default: "3", Help: "degrees of dead-reckoning error at which a vessel is sent"},
 	{Name: keyHeartbeat, Default: "5", Help: "the most seconds between a vessel's PDUs"},

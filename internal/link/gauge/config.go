@@ -19,9 +19,9 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: keyListen, Default: "127.0.0.1:37868", Help: "UDP address for gauge clients, or off"},
-	{Name: keySend, List: true, Help: "where the server's announces go: an address, broadcast, or off"},
-	{Name: keyAllow, List: true, Help: "an address or subnet to serve besides the link's own subnets"},
+	{Name: keyListen, Default: "127.0.0.1:37868", Help: "UDP address for gauge clients, or `off`"},
+	{Name: keySend, List: true, Help: "where the server's announces go: an address, `broadcast` (each subnet that it listens on) or `off`"},
+	{Name: keyAllow, List: true, Help: "an address or subnet, such as `10.8.0.0/24`, to serve besides the link's own subnets"},
 }
 
 type config struct {

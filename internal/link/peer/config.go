@@ -30,12 +30,12 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: KeyListen, Default: "off", Help: "UDP address at which to share the world; on for 127.0.0.1:" + DefaultPort + ", or off"},
-	{Name: keyPassword, Help: "what a peer must know to join; the host and its peers all set it"},
-	{Name: KeyName, Help: "what the others call you (default host, or peer)"},
-	{Name: KeyDrive, Default: share.Any, Help: "the id of the vehicle to drive in a shared world, any or none"},
-	{Name: keyRunning, Default: "1.5", Help: "metres that a moving vehicle may be out before a peer puts it back; the host's counts"},
-	{Name: keyStop, Default: "0.2", Help: "the same for one that stands"},
+	{Name: KeyListen, Default: "off", Help: "the host's UDP address, or `on` for 127.0.0.1:" + DefaultPort + "; `--lan` widens a loopback one to every interface; `join` ignores it"},
+	{Name: keyPassword, Help: "the host and its peers must all have the same; in a file, `#` and `//` start a comment, so leave them out of it"},
+	{Name: KeyName, Help: "what the others call you, in up to 32 characters; by default `host` or `peer`"},
+	{Name: KeyDrive, Default: share.Any, Help: "the id of the vehicle to drive; `any` for the first that is free; or `none`, to watch or to host with no seat"},
+	{Name: keyRunning, Default: "1.5", Help: "metres that a moving vehicle may be out before it is put back, 0.001 to 1000"},
+	{Name: keyStop, Default: "0.2", Help: "the same for one that stands; not the larger of the two"},
 }
 
 // Config is the link's settings, checked.

@@ -21,9 +21,9 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: keyPort, List: true, Words: 2, Help: "the port and baud rate of a Kerbal Simpit panel"},
-	{Name: keyRefresh, Default: "125", Help: "milliseconds in which each of a panel's channels gets a turn"},
-	{Name: keyResources, Help: "up to eight resources for Simpit's two custom channels"},
+	{Name: keyPort, List: true, Words: 2, Help: "a panel's port and baud rate (115200); up to 32"},
+	{Name: keyRefresh, Default: "125", Help: "milliseconds in which each channel gets a turn, 20 to 10,000; raise it for a sketch with a slow loop"},
+	{Name: keyResources, Help: "up to eight resources: four for channel 32, then four for 33"},
 }
 
 type config struct {

@@ -30,13 +30,13 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: keyPort, Words: 3, Help: "a train desk's port, baud rate and seconds between frames, or off"},
-	{Name: keyTune, Words: 18, Default: "0 65535 0 65535 10 65535 10 65535 10 65535 10 65535 100000 65535 10000 65535 150 65535", Help: "the ranges of the desk's brake handles and gauges"},
+	{Name: keyPort, Words: 3, Help: "a train desk's port, baud rate (115200) and seconds between frames (0.03; from 0.005 to 10), or `off`"},
+	{Name: keyTune, Words: 18, Default: "0 65535 0 65535 10 65535 10 65535 10 65535 10 65535 100000 65535 10000 65535 150 65535", Help: "the raw ranges of the desk's brake handles and gauges"},
 	{Name: keyTacho, Words: 1, Default: "1", Help: "the factor on the desk's speed in km/h"},
-	{Name: keyFeature, Words: 4, Default: "main|scnd|train|local", Help: "which of the desk's levers act"},
+	{Name: keyFeature, Words: 4, Default: "main|scnd|train|local", Help: "the levers that act, of those and `radiochannel|radiovolume`; or `none`; or four of yes and no, for the first four"},
 	{Name: keyPercent, Words: 1, Default: "no", Help: "the desk's master controller is a percentage, not a notch"},
-	{Name: keyDebug, Words: 1, Default: "no", Help: "start with the desk's trace on"},
-	{Name: keyPins, Help: "the desk's pin file, if it is not " + pinFile + " in its usual place"},
+	{Name: keyDebug, Words: 1, Default: "no", Help: "start with the link panel's trace of messages and frames on"},
+	{Name: keyPins, Help: "Gantry's own key: the desk's pin file, if it is not `" + pinFile + "` in its usual place"},
 }
 
 // span is the raw readings at the two ends of a handle's travel.

@@ -30,13 +30,13 @@ const (
 
 // Keys are the link's settings.
 var Keys = []settings.Key{
-	{Name: keyPort, List: true, Words: 2, Help: "the port and baud rate of a Hardware Protocol v2 device"},
-	{Name: keyFrame, Words: 1, Default: "1024", Help: "the largest frame, in bytes"},
-	{Name: keyHeartbeat, Words: 1, Default: "500", Help: "milliseconds between heartbeats"},
-	{Name: keyTimeout, Words: 1, Default: "5", Help: "silent heartbeat periods that end a session"},
-	{Name: keyRate, Words: 3, Default: "500 262144 100", Help: "frames, payload bytes and commands that a device may send in a second"},
-	{Name: keyPoll, Words: 1, Default: "1", Help: "the least milliseconds between two looks for state to send"},
-	{Name: keyReconnect, Words: 1, Default: "1", Help: "seconds between tries to open a port"},
+	{Name: keyPort, List: true, Words: 2, Help: "a device's port and baud rate (115200); up to 32"},
+	{Name: keyFrame, Words: 1, Default: "1024", Help: "bytes in a frame, with header and CRC, before COBS: 64 to 4096"},
+	{Name: keyHeartbeat, Words: 1, Default: "500", Help: "milliseconds between heartbeats, 50 to 10000"},
+	{Name: keyTimeout, Words: 1, Default: "5", Help: "silent heartbeat periods that end a session, 2 to 100; from the third it is `degraded`"},
+	{Name: keyRate, Words: 3, Default: "500 262144 100", Help: "frames, payload bytes and commands that each device may send in a second"},
+	{Name: keyPoll, Words: 1, Default: "1", Help: "the least milliseconds between two looks for state to send, 1 to 100; input is read as it comes"},
+	{Name: keyReconnect, Words: 1, Default: "1", Help: "seconds between tries to open a port, 0.1 to 60"},
 	{Name: keyDebug, Words: 1, Default: "no", Help: "start with the trace of messages on"},
 	{Name: keyFrames, Words: 1, Default: "no", Help: "start with the trace of frames on"},
 }

@@ -19,8 +19,8 @@ const (
 
 // Keys are the settings of both ends.
 var Keys = []settings.Key{
-	{Name: keySend, List: true, Help: "where viewpoint messages go: on, local, broadcast, an address, or off"},
-	{Name: keyListen, Help: "where viewpoint messages are heard: on, an address, or off"},
+	{Name: keySend, List: true, Help: "at a host, its channels; at a channel, where replies go: `on`, an address or `off`"},
+	{Name: keyListen, Help: "at a host, where replies are heard; at a channel, where the host and forwarded DIS are: `on`, an address or `off`"},
 }
 
 // Addresses are where one end listens and sends.
