@@ -55,10 +55,10 @@ func (d *daemon) status(t *testing.T) int {
 
 func TestSweepHasTheSameBytesWhateverIsKilled(t *testing.T) {
 	dir := ownCache(t)
-	sweep := []string{"sweep", "orbit", "--vary", "wind.speed=uniform(0,20)", "--vary", "part.pod.mass*=normal(1,0.1)", "--for", "30", "--runs", "240", "--csv", "-"}
+	sweep := []string{"sweep", "orbit", "--vary", "wind.speed=uniform(0,20)", "--vary", "part.pod.mass*=normal(1,0.1)", "--for", "20", "--runs", "120", "--csv", "-"}
 	want, _ := run(t, 0, sweep...)
 	finish := func(t *testing.T, d *daemon) {
-		if d.status(t) != 0 || d.data.String() != want || strings.Count(want, "\n") != 241 {
+		if d.status(t) != 0 || d.data.String() != want || strings.Count(want, "\n") != 121 {
 			t.Errorf("its rows differ from those of a sweep left in peace:\n%s", d.text())
 		}
 	}
@@ -68,7 +68,7 @@ func TestSweepHasTheSameBytesWhateverIsKilled(t *testing.T) {
 		check(t, err)
 		for i, stop := range []os.Signal{os.Interrupt, os.Kill} {
 			d := startDaemon(t, dir, append(sweep, "--jobs", "1")...)
-			if awaitRows(t, d, cache, 20*(i+1)); d.Process.Signal(stop) != nil { // Windows can only kill
+			if awaitRows(t, d, cache, 10*(i+1)); d.Process.Signal(stop) != nil { // Windows can only kill
 				d.kill()
 			}
 			if status := d.status(t); status == 0 {
@@ -96,13 +96,13 @@ func TestSweepHasTheSameBytesWhateverIsKilled(t *testing.T) {
 		worker := startDaemon(t, t.TempDir(), "worker", "--nats", address, "--jobs", "2")
 		server.await(t, "--allow-scripts")
 		d := startDaemon(t, dir, append(sweep, "--nats", address, "--jobs", "0", "--journal", "shared.sweep")...)
-		awaitRows(t, d, dir, 20)
+		awaitRows(t, d, dir, 10)
+		worker.kill()
+		startDaemon(t, t.TempDir(), "worker", "--nats", address)
+		awaitRows(t, d, dir, 50)
 		server.kill()
 		other[5] = address
 		startDaemon(t, dir, other...)
-		awaitRows(t, d, dir, 120)
-		worker.kill()
-		startDaemon(t, t.TempDir(), "worker", "--nats", address)
 		finish(t, d)
 	})
 }

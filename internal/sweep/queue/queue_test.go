@@ -124,3 +124,24 @@ func TestARunWhoseRowIsNoGoodIsFlownAgain(t *testing.T) {
 	r.work("A")
 	r.finish()
 }
+
+func TestASilentWorkersRunGoesToAnother(t *testing.T) {
+	r := newRig(t, 3, func(*sweep.Inputs) {})
+	r.work("B")
+	r.await("refused") // so the stream is whole
+	js, ctx := r.connect().js, t.Context()
+	name := <-js.StreamNames(ctx).Name()
+	runs, err := js.Consumer(ctx, name, workersConsumer)
+	sweeptest.Must(t, err)
+	config := runs.CachedInfo().Config
+	if config.AckWait != silence {
+		t.Errorf("the server waits %v", config.AckWait)
+	}
+	config.AckWait /= 20 // to keep the test short
+	_, err = js.UpdateConsumer(ctx, name, config)
+	sweeptest.Must(t, err)
+	_, err = runs.Next(jetstream.FetchMaxWait(hang)) // and never answers
+	sweeptest.Must(t, err)
+	r.work("A")
+	r.finish()
+}
