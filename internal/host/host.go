@@ -53,6 +53,7 @@ type Host struct {
 	subs  []*Subscription
 	links []*meter
 	pins  pinBoard
+	beats beats
 
 	sharer  Sharer
 	waiters []*waiter

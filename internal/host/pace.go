@@ -16,8 +16,11 @@ const (
 
 // pace keeps the world's time in step with the wall clock, times the warp.
 func (h *Host) pace(ctx context.Context) {
-	period := time.Duration(float64(time.Second) / h.world.Rate)
-	beat := time.NewTicker(max(time.Millisecond, min(period, longestBeat)))
+	h.mu.Lock()
+	period := max(time.Millisecond, min(time.Duration(float64(time.Second)/h.world.Rate), longestBeat))
+	h.beats.next, h.beats.period = time.Now().Add(period), period
+	beat := time.NewTicker(period)
+	h.mu.Unlock()
 	defer beat.Stop()
 	last := h.began
 	owed := 0.5 // ticks; starting half-way keeps jitter in the beat from doubling or skipping one
@@ -42,6 +45,7 @@ func (h *Host) pace(ctx context.Context) {
 func (h *Host) catchUp(owed float64, elapsed time.Duration, deadline time.Time) float64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	h.beats.start(time.Now())
 	w := h.world
 	gain, changed := h.sharer.Beat(time.Since(h.began))
 	if changed && (w.Paused || gain == 0) { // else the next tick will show it

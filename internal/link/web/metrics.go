@@ -48,6 +48,10 @@ func (c hostCollector) Collect(out chan<- prometheus.Metric) {
 	counter("commands_refused_total", "Batches of commands that the world refused.", stats.CommandsRefused, nil)
 	counter("commands_dropped_total", "Batches of commands that found the queue full.", stats.CommandsDropped, nil)
 
+	late := c.host.Lateness()
+	out <- histogram(late)
+	gauge("tick_lateness_worst_seconds", "The latest that a tick has started.", late.Worst.Seconds(), nil)
+
 	var seconds float64
 	var vessels int
 	c.host.View(func(v sim.View) { seconds, vessels = v.Time(), len(v.Vessels()) })
@@ -68,4 +72,15 @@ func (c hostCollector) Collect(out chan<- prometheus.Metric) {
 			counter("link_errors_total", "Errors, by kind.", n, with("kind", kind))
 		}
 	}
+}
+
+func histogram(late host.Lateness) prometheus.Metric {
+	count, within := uint64(0), map[float64]uint64{}
+	for i, n := range late.Counts {
+		if count += n; i < len(host.LatenessBounds) {
+			within[host.LatenessBounds[i]] = count
+		}
+	}
+	desc := prometheus.NewDesc("gantry_tick_lateness_seconds", "How long after its time each beat of the clock started its ticks.", nil, nil)
+	return prometheus.MustNewConstHistogram(desc, count, late.Sum.Seconds(), within)
 }

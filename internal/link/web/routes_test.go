@@ -169,6 +169,7 @@ func TestLinksAndMetricsAgree(t *testing.T) {
 		`gantry_link_state{link="http",state="listening"} 1`,
 		`gantry_vessels 1`,
 		`# TYPE gantry_ticks_total counter`,
+		`# TYPE gantry_tick_lateness_seconds histogram`,
 	} {
 		if !strings.Contains(body, line+"\n") {
 			t.Errorf("/metrics lacks %s", line)
