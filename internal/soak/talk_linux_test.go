@@ -1,0 +1,140 @@
+package soak
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// stickPeriod is how often a client that has a stick sends it.
+const stickPeriod = 20 * time.Millisecond
+
+// talk is a protocol as its client speaks it. speak and hear are never called at once.
+type talk struct {
+	every time.Duration
+	speak func() []byte
+	send  func([]byte) error
+	ears  []ear
+	// brittle is a stream that garbage leaves out of step, so that its client must start again.
+	brittle bool
+}
+
+type ear struct {
+	receive func() ([]byte, error)
+	hear    func([]byte)
+}
+
+// converse works until the session ends, with the client's faults.
+func (s *session) converse(t talk) error {
+	var mu sync.Mutex
+	var group sync.WaitGroup
+	defer group.Wait()
+	for _, e := range t.ears {
+		group.Go(func() {
+			for s.ctx.Err() == nil {
+				if s.is(deaf) {
+					pause(s.ctx, stickPeriod)
+				} else if b, err := e.receive(); err != nil {
+					s.end(err)
+				} else if !s.loses() {
+					mu.Lock()
+					e.hear(b)
+					mu.Unlock()
+				}
+			}
+		})
+	}
+	out := sender{session: s, send: t.send}
+	beat := time.NewTicker(t.every)
+	defer beat.Stop()
+	for ; s.ctx.Err() == nil; <-beat.C {
+		if err := out.say(func() []byte {
+			mu.Lock()
+			defer mu.Unlock()
+			s.speaks++
+			return t.speak()
+		}); err != nil {
+			s.end(err)
+		} else if t.brittle && s.garbled && !s.is(garbling) {
+			s.end(errors.New("it was out of step"))
+		}
+	}
+	return nil
+}
+
+// dial opens a connection that fills up soon if it is not read, and ends with a reset.
+func (s *session) dial(to netip.AddrPort) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(s.ctx, "tcp", to.String())
+	if err != nil {
+		return nil, err
+	}
+	s.own(conn)
+	tcp := conn.(*net.TCPConn)
+	return conn, errors.Join(tcp.SetReadBuffer(64<<10), tcp.SetLinger(0))
+}
+
+func writeTo(conn net.Conn) func([]byte) error {
+	return func(b []byte) error {
+		_, err := conn.Write(b)
+		return err
+	}
+}
+
+// readFrom returns what each read gives, which lasts until the next.
+func readFrom(conn interface{ Read([]byte) (int, error) }) func() ([]byte, error) {
+	b := make([]byte, 64<<10)
+	return func() ([]byte, error) {
+		n, err := conn.Read(b)
+		return b[:n], err
+	}
+}
+
+// messages is a connection that keeps messages apart.
+type messages struct {
+	send    func([]byte) error
+	receive func() ([]byte, error)
+}
+
+func (s *session) webSocket(to netip.AddrPort, route string, kind websocket.MessageType) (messages, error) {
+	conn, err := s.dial(to)
+	if err != nil {
+		return messages{}, err
+	}
+	over := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil }}
+	socket, _, err := websocket.Dial(s.ctx, "ws://"+to.String()+route, &websocket.DialOptions{HTTPClient: &http.Client{Transport: over}})
+	if err != nil {
+		return messages{}, err
+	}
+	socket.SetReadLimit(-1)
+	return messages{
+		send: func(b []byte) error { return socket.Write(s.ctx, kind, b) },
+		receive: func() ([]byte, error) {
+			_, b, err := socket.Read(s.ctx)
+			return b, err
+		},
+	}, nil
+}
+
+func sendTo(socket *net.UDPConn, to netip.AddrPort) func([]byte) error {
+	return func(b []byte) error {
+		_, err := socket.WriteToUDPAddrPort(b, to)
+		return err
+	}
+}
+
+// borrowed is a socket that outlives its session.
+type borrowed struct{ *net.UDPConn }
+
+func (b borrowed) Close() error { return b.SetReadDeadline(time.Now()) }
+
+func (s *session) borrow(socket *net.UDPConn) borrowed {
+	_ = socket.SetReadDeadline(time.Time{}) // if this fails, so does the next read
+	s.own(borrowed{socket})
+	return borrowed{socket}
+}
