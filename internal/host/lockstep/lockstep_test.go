@@ -149,7 +149,7 @@ func TestSilenceMovesTheWorldOnlyForAClientWithStreams(t *testing.T) {
 		t.Helper()
 		v := c.Host.Look()
 		step, advice := w.look(v, c.Link.Sessions(), began.Add(after))
-		if c.Host.Release(); step != want || !strings.Contains(advice, advises) {
+		if c.Host.Release(); step != want || (advice == "") != (advises == "") || !strings.Contains(advice, advises) {
 			t.Errorf("after %v: got %v, %q; want %v, %q", after, step, advice, want, advises)
 		}
 	}
@@ -160,4 +160,7 @@ func TestSilenceMovesTheWorldOnlyForAClientWithStreams(t *testing.T) {
 	expect(patience, true, "")
 	c.Call("Gantry.Sleep", 0)
 	expect(patience, false, "")
+	c.Call("Gantry.Sync")
+	expect(shimPatience, false, "")
+	expect(patience+shimPatience, false, "has not waited")
 }

@@ -2,14 +2,20 @@ package lockstep
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/gantry-sim/gantry/internal/link/krpc"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
-// patience is how long the world stands before a client with streams is taken to be waiting on them.
-const patience = time.Second
+const (
+	// patience is how long the world stands before a client with streams is taken to be waiting on them.
+	patience = time.Second
+	// shimPatience is how long it stands before the user hears why. A script under the shim may be
+	// working something out, so the world must not move.
+	shimPatience = 20 * time.Second
+)
 
 // watcher keeps a silent client from waiting for ever. Silence may as well be a sleep by the wall's
 // clock, so the only safe pace is real time.
@@ -46,18 +52,24 @@ func (l *Link) watch(ctx context.Context) {
 
 // look reports whether to let a tick pass, and what the user should hear.
 func (w *watcher) look(v sim.View, sessions []*krpc.Session, now time.Time) (step bool, advice string) {
-	var waiting, streaming bool
+	var waiting, streaming, shimmed bool
 	for _, s := range sessions {
 		if c := clientOf(s); c.stepped {
 			c.stepped, w.pacing, w.since = false, false, now
-		} else if !c.sync.on && c.calls > 0 {
+		} else if c.sync.on {
+			shimmed = true
+		} else if c.calls > 0 {
 			waiting, streaming = true, streaming || s.Streaming()
 		}
 	}
 	w.pacing = w.pacing && waiting
 	switch {
-	case v.Tick() != w.tick || !waiting || paused(v):
+	case v.Tick() != w.tick || !waiting && !shimmed || paused(v):
 		w.tick, w.since = v.Tick(), now
+	case !waiting && now.Sub(w.since) >= shimPatience:
+		return false, fmt.Sprintf("the script has not waited on the world for %v, and in lock-step the world stands meanwhile. "+
+			"If it is idling, or waiting for a key, use --warp 1.", shimPatience)
+	case !waiting:
 	case w.pacing:
 		return true, ""
 	case now.Sub(w.since) < patience:

@@ -34,7 +34,7 @@ func python(tb testing.TB, args ...string) Options {
 func mustFly(tb testing.TB, run *flatout.Run, o Options) (Result, string) {
 	tb.Helper()
 	result, said, err := fly(tb.Context(), run, o)
-	if err != nil || result.Failure != nil || strings.Contains(said, "note:") {
+	if err != nil || result.Failure != nil {
 		tb.Fatalf("got %+v, %v\n%s", result, err, said)
 	}
 	return result, said

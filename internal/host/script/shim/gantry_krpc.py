@@ -173,12 +173,13 @@ def follow_world(krpc: ModuleType, scheduler: Scheduler) -> None:
         raise AttributeError("its streams work in another way")
 
     def init(client: Any, rpc_connection: Any, *args: Any, **kwargs: Any) -> None:
-        scheduler.adopt()
+        task = scheduler.adopt()
         if not isinstance(scheduler.world, Sessions):
             scheduler.world = Sessions(scheduler, schema)
         client._gantry = session = Session(scheduler.world, client, rpc_connection)
         real_init(client, rpc_connection, *args, **kwargs)
         session.sessions.open.append(session)
+        scheduler.wait(task, always)  # the client's thread starts, or it would seem to be kept waiting
 
     def invoke(client: Any, *args: Any, **kwargs: Any) -> Any:
         if scheduler.task() is None and hasattr(scheduler.local, "task"):
