@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gantry-sim/gantry/internal/sim/prefetch"
 )
 
 // A mark says what a vessel needs of the world once all have moved, so that in a large world the
@@ -42,7 +44,7 @@ func (w *World) flyShared(workers int, t, dt float64) mark {
 	plugged := w.Plugged()
 	for i := 0; plugged && i < len(w.Vessels); i++ { // these go first, in order, since they share the plug-ins' memory
 		if v := w.Vessels[i]; v.Plugged {
-			v.step(t, dt)
+			v.step(t, dt, nil)
 		}
 	}
 	var (
@@ -71,12 +73,16 @@ func (w *World) flyShared(workers int, t, dt float64) mark {
 func (w *World) flyBlock(from, to int, t, dt float64, pluggedHaveFlown bool) (all mark) {
 	for i := from; i < to; i++ {
 		v, m := w.Vessels[i], mark(0)
+		var next prefetch.List
+		if len(w.Vessels) > cachedVessels {
+			next = lookAhead(w.Vessels[i:to])
+		}
 		if v.car != nil { // it has yet to move
 			w.marks[i], all = unsettled, all|unsettled
 			continue
 		}
 		if !pluggedHaveFlown || !v.Plugged {
-			v.step(t, dt)
+			v.step(t, dt, next)
 		}
 		if v.pressed || v.Unsettled() || v.Plugged || v.Debris && v.Destroyed() {
 			m |= unsettled

@@ -135,7 +135,8 @@ func (v *Vessel) ride(dt float64) {
 		}
 	}
 	v.Flight.Input = v.Controls
-	if v.work(dt); v.Mass.Total != c.Mass() {
+	v.work(dt)
+	if v.Settle(dt); v.Mass.Total != c.Mass() {
 		r.Weigh(c, v.Mass.Total)
 		v.located = stamp{}
 	}

@@ -10,11 +10,13 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/orbit"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 	"github.com/gantry-sim/gantry/internal/sim/pilot"
+	"github.com/gantry-sim/gantry/internal/sim/prefetch"
 	"github.com/gantry-sim/gantry/internal/sim/rail"
 )
 
 // Vessel is an assembly that moves.
 type Vessel struct {
+	footprint footprint // first, for lookAhead
 	motion.Rigid
 	vesselState
 
@@ -53,8 +55,8 @@ func (v *Vessel) Destroyed() bool { return len(v.Parts) == 0 }
 // Wake has the motion start afresh from the vessel's state, after a change that it could not see.
 func (v *Vessel) Wake() { v.motion = v.motion.Fork(&v.Rigid, v.world.Time()) }
 
-// step is one tick of one vessel.
-func (v *Vessel) step(t, dt float64) {
+// step is one tick of one vessel. Between its stages, it fetches the memory of the next to fly.
+func (v *Vessel) step(t, dt float64, next prefetch.List) {
 	if v.car != nil {
 		return
 	}
@@ -62,11 +64,19 @@ func (v *Vessel) step(t, dt float64) {
 		v.motion.Leap(&v.Rigid, t, dt)
 		return
 	}
+	piece := len(next)/5 + 1
+	next.Fetch(piece)
 	v.stir(dt)
 	v.brief(dt)
+	next.Fetch(piece)
 	v.steer(dt)
+	next.Fetch(piece)
 	was, from, sink := v.Mass, v.Body, -v.Vel.Dot(v.Up)
-	v.Move(v.motion, &was, v.work(dt), t, dt)
+	v.work(dt)
+	next.Fetch(piece)
+	shifting := v.Settle(dt)
+	next.Fetch(piece)
+	v.Move(v.motion, &was, shifting, t, dt)
 	v.review(from)
 	v.logGround(sink, dt)
 }
@@ -169,11 +179,10 @@ func (v *Vessel) autopilot(dt float64) {
 	}
 }
 
-// work runs the modules, and reports whether they moved any mass.
-func (v *Vessel) work(dt float64) bool {
+// work runs the modules. Settle must follow.
+func (v *Vessel) work(dt float64) {
 	v.Update(dt)
 	v.Calm = v.Flight.Force.IsZero() && !v.Flight.Stirred
-	return v.Settle(dt)
 }
 
 func (v *Vessel) review(from *body.Body) {
@@ -218,7 +227,8 @@ func (v *Vessel) leap(t, dt float64) {
 	throttle := in.Throttle
 	in.Throttle, in.Turn, in.Shift = 0, geom.Vec{}, geom.Vec{}
 	center, from := v.Mass.Center, v.Body
-	if v.Shifting = v.work(dt); v.Shifting {
+	v.work(dt)
+	if v.Shifting = v.Settle(dt); v.Shifting {
 		v.Recenter(center)
 	}
 	in.Throttle = throttle

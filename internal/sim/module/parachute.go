@@ -96,7 +96,7 @@ func (p *Parachute) enter(state string) {
 
 // FixedUpdate opens the canopy, and cuts it after landing. It trails in the flow, so it only drags.
 func (p *Parachute) FixedUpdate(dt float64) {
-	if p.disarm.Active || p.snip.Active {
+	if p.State != stowed && p.State != cut {
 		p.unfold(dt)
 	}
 	p.canopy.Area = p.Area

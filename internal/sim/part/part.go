@@ -11,25 +11,21 @@ import (
 
 // Placement is one part of a Blueprint. Its tags are its form in a snapshot: SI, in the core's axes.
 type Placement struct {
-	ID          string       `cfg:"id,required"`
-	ParentID    string       `cfg:"parent,omitempty"`
-	Node        string       `cfg:"node,omitempty"`       // its own end of the joint; empty for a surface joint
-	ParentNode  string       `cfg:"parentNode,omitempty"` // the parent's end
-	Pos         geom.Vec     `cfg:"position"`             // in the assembly's frame
-	Rot         geom.Quat    `cfg:"rotation"`
-	Mirror      geom.Vec     `cfg:"mirror"` // ±1 along each of its axes
-	Stage       int          `cfg:"stage" range:"-1,999"`
-	Priority    int          `cfg:"priority,omitempty" range:"-1000000,1000000"`
-	ExtraMass   float64      `cfg:"extraMass,omitempty"` // kg that modules add to the part file's
-	ExtraCost   float64      `cfg:"extraCost,omitempty"`
-	MassShift   geom.Vec     `cfg:"massShift,omitempty"` // moves a physicsless part's mass to its parent
-	TargetID    string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
-	Symmetry    []string     `cfg:"twin"`
-	Nodes       []AttachNode `cfg:"NODE"`                      // if a craft knows them better than the part file
-	Temperature float64      `cfg:"temperature" range:"0,1e9"` // K; 0 starts it at roomTemperature
-	Skin        float64      `cfg:"skinTemperature" range:"0,1e9"`
-	Heat        float64      `cfg:"heat,omitempty"` // J taken in since heat was last stepped
-	Active      bool         `cfg:"active"`         // it has been staged, or has nothing to stage
+	ID         string       `cfg:"id,required"`
+	ParentID   string       `cfg:"parent,omitempty"`
+	Node       string       `cfg:"node,omitempty"`       // its own end of the joint; empty for a surface joint
+	ParentNode string       `cfg:"parentNode,omitempty"` // the parent's end
+	Pos        geom.Vec     `cfg:"position"`             // in the assembly's frame
+	Rot        geom.Quat    `cfg:"rotation"`
+	Mirror     geom.Vec     `cfg:"mirror"` // ±1 along each of its axes
+	Stage      int          `cfg:"stage" range:"-1,999"`
+	Priority   int          `cfg:"priority,omitempty" range:"-1000000,1000000"`
+	ExtraMass  float64      `cfg:"extraMass,omitempty"` // kg that modules add to the part file's
+	ExtraCost  float64      `cfg:"extraCost,omitempty"`
+	MassShift  geom.Vec     `cfg:"massShift,omitempty"` // moves a physicsless part's mass to its parent
+	TargetID   string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
+	Symmetry   []string     `cfg:"twin"`
+	Nodes      []AttachNode `cfg:"NODE"` // if a craft knows them better than the part file
 	// Docking turns one vessel's tree round. Reversed marks a surface joint that belongs to the parent,
 	// and FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
 	Reversed   bool    `cfg:"reversed,omitempty"`
@@ -38,8 +34,14 @@ type Placement struct {
 	Tag        string  `cfg:"tag,omitempty"` // the user's own name for it
 	Source     cfg.Pos `cfg:",pos"`
 
-	Def   *Def
 	Saved *cfg.Node // holds RESOURCE and MODULE nodes that override the part file's; may be nil
+
+	// What a tick uses lies together, from here to a Part's Leverage.
+	Active      bool    `cfg:"active"`                    // it has been staged, or has nothing to stage
+	Temperature float64 `cfg:"temperature" range:"0,1e9"` // K; 0 starts it at roomTemperature
+	Skin        float64 `cfg:"skinTemperature" range:"0,1e9"`
+	Heat        float64 `cfg:"heat,omitempty"` // J taken in since heat was last stepped
+	Def         *Def
 }
 
 // AttachNodes returns the part's stack nodes.
@@ -54,6 +56,11 @@ func (p *Placement) AttachNodes() []AttachNode {
 type Part struct {
 	Placement
 	Assembly *Assembly // nil once the part is destroyed
+	// Deflection is what a gimbal adds, this tick, to the unit direction of the part's thrust.
+	Deflection geom.Vec
+	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
+	Leverage geom.Vec
+
 	Parent   *Part
 	Children []*Part
 	Target   *Part
@@ -62,10 +69,6 @@ type Part struct {
 	Modules  []Module
 	// Transfers are those into its tanks, oldest first.
 	Transfers []Transfer
-	// Deflection is what a gimbal adds, this tick, to the unit direction of the part's thrust.
-	Deflection geom.Vec
-	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
-	Leverage geom.Vec
 
 	rack   *Rack
 	index  int

@@ -31,6 +31,7 @@ func (a *Assembly) Refresh() {
 const stagePriority = 10
 
 func (a *Assembly) plumb() {
+	a.Layouts++
 	a.planStages()
 	a.connectPumps()
 	a.leaks = nil

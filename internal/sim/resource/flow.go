@@ -1,6 +1,10 @@
 package resource
 
-import "math"
+import (
+	"math"
+
+	"github.com/gantry-sim/gantry/internal/sim/prefetch"
+)
 
 // dregs is the share of a supply that goes along with a request for all the rest of it, so that
 // rounding leaves no tank almost empty.
@@ -69,6 +73,9 @@ func (t *Tap) Available() float64 {
 
 // Share is how much of a demand could be met, from 0 to 1. It looks no further than it must.
 func (t *Tap) Share(demand float64) float64 {
+	if t.only != nil && t.only.total >= demand {
+		return 1
+	}
 	sum := 0.0
 	for _, tier := range t.tiers {
 		for _, p := range tier {
@@ -222,5 +229,18 @@ func (t *Tap) Room(fill float64) float64 { return max(0, t.Capacity()*fill-t.Ava
 func (n *Network) Recount() {
 	for _, p := range n.pools {
 		p.sum()
+	}
+}
+
+// Footprint adds the memory that a request uses, besides the network's.
+func (t *Tap) Footprint(l *prefetch.List) { prefetch.Value(l, t) }
+
+// Footprint adds the memory that Settle uses, besides the tanks.
+func (n *Network) Footprint(l *prefetch.List) {
+	prefetch.Value(l, n)
+	prefetch.Slice(l, n.pools)
+	for _, p := range n.pools {
+		prefetch.Value(l, p)
+		prefetch.Slice(l, p.tanks)
 	}
 }

@@ -1,0 +1,43 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/gantry-sim/gantry/internal/sim/prefetch"
+)
+
+// cachedVessels is about how many vessels the processor's cache holds.
+const cachedVessels = 500
+
+// footprint is where a vessel's tick finds its data, as of one layout.
+type footprint struct {
+	runs   prefetch.List
+	layout int
+}
+
+// lookAhead returns the memory for the first of the vessels to fetch as it flies: the second's.
+// It also asks for the two links that lead to the lists of those after.
+func lookAhead(queue []*Vessel) prefetch.List {
+	if v := queue[0]; v.footprint.layout != v.Layouts {
+		v.trace()
+	}
+	if len(queue) > 3 {
+		prefetch.Start(queue[3])
+	}
+	if len(queue) > 2 {
+		queue[2].footprint.runs.Self()
+	}
+	if len(queue) > 1 {
+		return queue[1].footprint.runs
+	}
+	return nil
+}
+
+func (v *Vessel) trace() {
+	l := make(prefetch.List, 0, 96)
+	prefetch.Value(&l, v)
+	l.Struct(v.motion)
+	l.Struct(v.pilot)
+	v.Footprint(&l)
+	v.footprint = footprint{slices.Clone(l), v.Layouts}
+}
