@@ -29,7 +29,8 @@ test("krpc-node flies a rocket off the pad", { timeout: 60_000 }, async (t) => {
   const vessel = await client.send(spaceCenter.getActiveVessel());
   // Its decoder of integers and enumerations throws on this Node.js, so none is read here.
   assert.equal(await vessel.name.get(), (await gantry.signals())["vessel.name"]);
-  const mass = (await gantry.signals())["vessel.mass"];
+  const clamps = 2 * 100; // kg, which kRPC leaves out
+  const mass = (await gantry.signals())["vessel.mass"] - clamps;
   assert.ok(Math.abs((await vessel.mass.get()) - mass) < 0.1);
 
   const body = await (await vessel.orbit.get()).body.get();

@@ -124,6 +124,17 @@ func ownMass(p *part.Part, mass func(*part.Part) float64) (kg float64) {
 	return kg
 }
 
+// flownMass leaves launch clamps out, as kRPC does, so that a script on the pad sees what will lift off.
+func flownMass(v *sim.Vessel, mass func(*part.Part) float64) float32 {
+	var kg float64
+	for _, p := range v.Parts {
+		if firstModule[*module.Clamp](p) == nil {
+			kg += mass(p)
+		}
+	}
+	return float32(kg)
+}
+
 func isFuelLine(p *part.Part) bool { return firstModule[*module.FuelLine](p) != nil }
 
 // piped returns the far ends of the fuel lines whose near end is p.

@@ -56,9 +56,9 @@ func (t *partTables) addParachutes() {
 	m.Get("Armed", "Whether it is waiting for thicker air.", func(p chute) bool { return p.State == chuteStates[1] })
 	m.Get("State", "How far it is out.", func(p chute) chuteState { return chuteState(slices.Index(chuteStates, p.State)) })
 	service.NewEnum[chuteSafety](t.Service, "ParachuteSafeState", "Whether a parachute would survive opening.", "Safe", "Risky", "Unsafe", "None")
-	m.Get("SafeState", "Safe in any air, since Gantry's canopies do not tear; None in vacuum.", func(p chute) chuteSafety {
+	m.Get("SafeState", "Safe in any air, since Gantry's canopies do not tear; None in vacuum, or once it is out.", func(p chute) chuteSafety {
 		const safe, none = 0, 3
-		if ambient(p) == 0 {
+		if ambient(p) == 0 || slices.Index(chuteStates, p.State) > 1 { // past armed
 			return none
 		}
 		return safe

@@ -89,6 +89,8 @@ func TestResourcesGoByDecoupleStage(t *testing.T) {
 		p.is(want[0], "Part_get_Stage", p.part(id))
 		p.is(want[1], "Part_get_DecoupleStage", p.part(id))
 	}
+	clamps := 100 * float64(len(p.List("Parts_get_LaunchClamps", p.own("Parts")))) // kg
+	p.about(xs(p.signal("vessel.mass")-clamps), 0.01, "Vessel_get_Mass", p.vessel)
 	boosters := p.do("Vessel_ResourcesInDecoupleStage", p.vessel, 2, false)
 	p.is(boosters, "Stage_Resources", p.do("Vessel_DecoupleStageAt", p.vessel, 2), false)
 	p.is("[SolidFuel]", "Resources_get_Names", boosters)

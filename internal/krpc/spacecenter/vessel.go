@@ -7,6 +7,7 @@ import (
 	"github.com/gantry-sim/gantry/internal/krpc/service"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
 type (
@@ -80,14 +81,8 @@ func (s *center) addVessels() {
 		return &flight{flightKey: flightKey{v.ID, *cmp.Or(from, new(vesselFrame(v, "surface")))}}
 	})
 
-	class.Get("Mass", "In kg.", func(v *sim.Vessel) float32 { return float32(v.Mass.Total) })
-	class.Get("DryMass", "With empty tanks, in kg.", func(v *sim.Vessel) float32 {
-		var kg float64
-		for _, p := range v.Parts {
-			kg += p.DryMass()
-		}
-		return float32(kg)
-	})
+	class.Get("Mass", "In kg, without launch clamps.", func(v *sim.Vessel) float32 { return flownMass(v, (*part.Part).Mass) })
+	class.Get("DryMass", "Mass with empty tanks, in kg.", func(v *sim.Vessel) float32 { return flownMass(v, (*part.Part).DryMass) })
 	class.Get("MomentOfInertia", "In pitch, roll and yaw, in kg·m².", func(v *sim.Vessel) vector {
 		return vector{v.Mass.Inertia.YY, v.Mass.Inertia.XX, v.Mass.Inertia.ZZ}
 	})
