@@ -155,7 +155,7 @@ func (r *Registry) Leave(c *Call) (err error) {
 	return err
 }
 
-// Catch, when deferred, turns a panic into an error.
+// Catch turns a panic into an error. It must be deferred.
 func Catch(procedure string, err *error) {
 	if value := recover(); value != nil {
 		*err = &Panic{procedure, value, string(debug.Stack())}

@@ -8,13 +8,18 @@ import (
 	wire "github.com/gantry-sim/gantry/internal/wire/krpc"
 )
 
-// Message types, as their bytes. A ProcedureCall is the procedure's own copy.
+// The protocol's messages that can be values, as their bytes.
 type (
-	ProcedureCall []byte //nolint:revive // one comment serves all
-	Stream        []byte //nolint:revive
-	Event         []byte //nolint:revive
-	Status        []byte //nolint:revive
-	Services      []byte //nolint:revive
+	// ProcedureCall is a call to be made later. It is the procedure's own copy.
+	ProcedureCall []byte
+	// Stream holds a stream's id.
+	Stream []byte
+	// Event holds the Stream of an event.
+	Event []byte
+	// Status is the answer to GetStatus.
+	Status []byte
+	// Services is the answer to GetServices.
+	Services []byte
 )
 
 // codec carries one Go type over the wire. decode's into is addressable, and zero.

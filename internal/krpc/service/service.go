@@ -58,7 +58,7 @@ type Service struct {
 // Service adds a service. Its id is kRPC's: KRPC 1, SpaceCenter 2, Drawing 3, UI 7.
 func (r *Registry) Service(name string, id uint32, doc string) *Service {
 	s := &Service{Name: name, Doc: doc, ID: id, registry: r, byName: map[string]*Procedure{}}
-	s.Members.service = s
+	s.service = s
 	r.Services = append(r.Services, s)
 	return s
 }

@@ -105,7 +105,7 @@ func TestCalls(t *testing.T) {
 		{"InvalidOperationException: a stream or an expression can only read", "Wait"},
 		{": Gantry does not have the procedure Sea.Ship_get_Nome", "Ship_get_Nome"},
 	} {
-		if got := ask(r, c, tc[1], tc[2:]...); got != tc[0] && !(strings.Contains(tc[0], ": ") && strings.HasPrefix(got, tc[0])) {
+		if got := ask(r, c, tc[1], tc[2:]...); got != tc[0] && (!strings.Contains(tc[0], ": ") || !strings.HasPrefix(got, tc[0])) {
 			t.Errorf("%q: got %q; want %q", tc[1:], got, tc[0])
 		}
 	}

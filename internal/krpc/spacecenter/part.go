@@ -125,10 +125,11 @@ func ownMass(p *part.Part, mass func(*part.Part) float64) (kg float64) {
 }
 
 // flownMass leaves launch clamps out, as kRPC does, so that a script on the pad sees what will lift off.
+// A craft that starts aloft carries its clamps, and there they count.
 func flownMass(v *sim.Vessel, mass func(*part.Part) float64) float32 {
 	var kg float64
 	for _, p := range v.Parts {
-		if firstModule[*module.Clamp](p) == nil {
+		if !v.Landed || firstModule[*module.Clamp](p) == nil {
 			kg += mass(p)
 		}
 	}

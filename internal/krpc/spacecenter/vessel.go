@@ -81,7 +81,7 @@ func (s *center) addVessels() {
 		return &flight{flightKey: flightKey{v.ID, *cmp.Or(from, new(vesselFrame(v, "surface")))}}
 	})
 
-	class.Get("Mass", "In kg, without launch clamps.", func(v *sim.Vessel) float32 { return flownMass(v, (*part.Part).Mass) })
+	class.Get("Mass", "In kg, without the launch clamps that hold it.", func(v *sim.Vessel) float32 { return flownMass(v, (*part.Part).Mass) })
 	class.Get("DryMass", "Mass with empty tanks, in kg.", func(v *sim.Vessel) float32 { return flownMass(v, (*part.Part).DryMass) })
 	class.Get("MomentOfInertia", "In pitch, roll and yaw, in kg·m².", func(v *sim.Vessel) vector {
 		return vector{v.Mass.Inertia.YY, v.Mass.Inertia.XX, v.Mass.Inertia.ZZ}
