@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -151,12 +152,36 @@ for name in sys.argv[2:]:
     out[name].update({"p%d" % p: cuts[p - 1] for p in (1, 5, 25, 50, 75, 95, 99)})
 json.dump(out, sys.stdout)`
 
-func TestSweepsFiguresArePythons(t *testing.T) {
+func sweepsPython(t *testing.T) string {
 	python, err := exec.LookPath("python3")
 	if err != nil && os.Getenv("GANTRY_REQUIRE_DATA") == "" {
 		t.Skip("python3 is not installed")
 	}
 	check(t, err)
+	return python
+}
+
+// setsThrottle names no port, so it must be led to its own run's world.
+const setsThrottle = `
+import krpc, os, time
+krpc.connect().space_center.active_vessel.control.throttle = float(os.environ["LEVER"])
+time.sleep(1)`
+
+func TestSweepsScriptsEachReachTheirOwnWorld(t *testing.T) {
+	python := sweepsPython(t)
+	client, err := filepath.Abs("../../internal/host/script/testdata/client")
+	check(t, err)
+	t.Setenv("PYTHONPATH", client)
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	rows, _ := run(t, 0, "sweep", "pad", "--vary", "env.LEVER=0.25,0.75", "--jobs", "2", "--journal", "j", "--csv", "-",
+		"--expect", "time >= 1", "--signals", "control.throttle", "--", python, "-c", setsThrottle)
+	if !regexp.MustCompile(`\n1,0.25,ok,[\d.]+,0.25,\n2,0.75,ok,[\d.]+,0.75,\n$`).MatchString(rows) {
+		t.Error(rows)
+	}
+}
+
+func TestSweepsFiguresArePythons(t *testing.T) {
+	python := sweepsPython(t)
 	path, names := filepath.Join(t.TempDir(), "runs.csv"), []string{"wind.speed", "flight.longitude", "max(flight.dynamicPressure)"}
 	text, _ := run(t, exitFailed, "sweep", "orbit", "--vary", "wind.speed=normal(10,8)", "--for", "6", "--runs", "83", "--csv", path, "--json", "--journal", "j")
 	out, err := exec.Command(python, append([]string{"-c", pythonsFigures, path}, names...)...).Output()
