@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/inconshreveable/mousetrap"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -29,19 +31,35 @@ const (
 var errFailed = errors.New("failed")
 
 func main() {
-	// Double-clicking the program on Windows opens a console that would close at once.
-	cobra.MousetrapHelpText = "Gantry runs from a command prompt. Open one in this folder and type: gantry serve\n"
-	switch err := newRoot().Execute(); {
+	args, fromExplorer := os.Args[1:], mousetrap.StartedByExplorer()
+	if runtime.GOOS == "windows" {
+		mendFolders(args)
+	}
+	if cobra.MousetrapHelpText = ""; fromExplorer { // cobra would refuse to run
+		args = clicked(args)
+	}
+	root := newRoot()
+	root.SetArgs(args)
+	status := exitStatus(root.Execute())
+	if fromExplorer && (status != 0 || args[0] != "serve") {
+		holdWindow()
+	}
+	os.Exit(status)
+}
+
+// exitStatus tells the error, unless that has been done.
+func exitStatus(err error) int {
+	switch {
 	case err == nil:
+		return 0
 	case errors.Is(err, errFailed):
-		os.Exit(exitFailed)
+		return exitFailed
 	case errors.Is(err, context.Canceled):
 		tell("gantry: interrupted")
-		os.Exit(exitInterrupted)
-	default:
-		tell("gantry: %v", err)
-		os.Exit(exitUsage)
+		return exitInterrupted
 	}
+	tell("gantry: %v", err)
+	return exitUsage
 }
 
 // interruptible turns the first Ctrl-C into the end of a context, for work that has something to
@@ -98,6 +116,8 @@ func arguments(least, most int) cobra.PositionalArgs {
 		switch {
 		case len(args) < least:
 			return fmt.Errorf("usage: %s", c.UseLine())
+		case len(args) > most && slices.Contains(args, "#"):
+			return errors.New(`this shell has no comments; leave out the "#" and what follows it`)
 		case len(args) > most:
 			return fmt.Errorf("unexpected argument %q; put double quotes round a name or expression that has spaces\nusage: %s", args[most], c.UseLine())
 		}

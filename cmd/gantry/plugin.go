@@ -46,6 +46,9 @@ func newPlugin(dir string) error {
 	if !newName.MatchString(name) {
 		return fmt.Errorf("%q cannot name a plug-in; start with a letter, and use letters and digits, with _ or - between words", name)
 	}
+	if !filepath.IsLocal(name) {
+		return fmt.Errorf("%s is the name of a device on Windows; choose another", name)
+	}
 	title := ""
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }) {
 		title += strings.ToUpper(word[:1]) + word[1:]

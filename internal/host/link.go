@@ -77,16 +77,25 @@ func (h *Host) Links() []LinkStatus {
 	return list
 }
 
-// wsaAddrInUse is Windows' EADDRINUSE, which package syscall does not map.
-const wsaAddrInUse = syscall.Errno(10048)
+// Windows' errors, which package syscall does not map.
+const (
+	wsaAddrInUse = syscall.Errno(10048)
+	// wsaAccess is for a port that a program holds exclusively, or that Hyper-V, WSL or Docker has set
+	// aside, as they often do with kRPC's.
+	wsaAccess = syscall.Errno(10013)
+)
 
-// InUse reports whether an error comes of an address that something else listens on.
-func InUse(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) }
+// InUse reports whether an error comes of an address that something else has taken.
+func InUse(err error) bool {
+	return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaAddrInUse) || errors.Is(err, wsaAccess)
+}
 
 // ListenError explains a failure to listen, and names the setting that moves the address.
 func ListenError(setting, addr string, err error) error {
 	advice := fmt.Sprintf("choose another with --set %s=HOST:PORT, or turn it off with --set %[1]s=off", setting)
-	if InUse(err) {
+	if errors.Is(err, wsaAccess) {
+		return &listenError{fmt.Sprintf("Windows has set the address %s aside, for Hyper-V or another program; %s", addr, advice), err}
+	} else if InUse(err) {
 		return &listenError{fmt.Sprintf("the address %s is in use, perhaps by another Gantry; %s", addr, advice), err}
 	}
 	return &listenError{fmt.Sprintf("cannot listen on %q: %v; %s", addr, err, advice), err}

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 )
 
 // CheckTarget says why Write would refuse a path: a save replaces only an empty file or a save that
@@ -94,7 +96,7 @@ func replace(path string, data []byte, through func(*os.File) io.Writer) error {
 		err = f.Sync()
 	}
 	if err = cmp.Or(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+		err = rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())
@@ -106,6 +108,16 @@ func replace(path string, data []byte, through func(*os.File) io.Writer) error {
 		_ = dir.Close()
 	}
 	return nil
+}
+
+// rename tries for a second on Windows, which refuses while a virus scanner or an indexer has either file open.
+func rename(from, to string) error {
+	err := os.Rename(from, to)
+	for tries := 0; err != nil && runtime.GOOS == "windows" && tries < 20; tries++ {
+		time.Sleep(50 * time.Millisecond)
+		err = os.Rename(from, to)
+	}
+	return err
 }
 
 // writeError names the user's file in place of the temporary one.
