@@ -47,7 +47,7 @@ The same map, seed and bots give the same table, however long each takes to thin
 of its own, and neither reads nor changes an arena's database. A --bot command finds its login in
 GANTRY_ARENA, GANTRY_NAME and GANTRY_PASSWORD; what it prints goes to standard error.`,
 		Example: `  gantry arena match --bot "ada=go run ./ada" --sparring 3
-  gantry arena match --bot "ada=./ada" --bot "bob=python3 bob.py" --seed 7 --json --record final.mcap
+  gantry arena match --bot "ada=go run ./ada" --bot "bob=python3 bob.py" --seed 7 --json --record final.mcap
   gantry arena match --players 8 --lan --warp 1`,
 		Args: arguments(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error { return m.run(c) },
