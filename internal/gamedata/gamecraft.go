@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
-	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // gamePart is a PART of a .craft file. Its references to parts have the form NAME_ID.
@@ -56,7 +56,7 @@ func (c *Catalog) gameCraft(root *cfg.Node) (*part.Blueprint, error) {
 			return nil, err
 		}
 		name, id := splitRef(g.Ref)
-		if !sim.ValidID.MatchString(id) {
+		if !signal.ValidID(id) {
 			return nil, cfg.Errorf(n.At("part"), "part is %q; expected a part's name, _ and a number", g.Ref)
 		}
 		parts, uses = append(parts, g), append(uses, mention{name, n.At("part")})

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
-	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // savedPart is a PART of a save. Its references to parts are indices in its vessel.
@@ -71,7 +71,7 @@ func (r *saveReader) placePart(p *part.Placement, s *savedPart) error {
 		return err
 	}
 	id := n.Get("uid")
-	if !sim.ValidID.MatchString(id) || len(id) > 48 {
+	if !signal.ValidID(id) || len(id) > 48 {
 		id = "part"
 	}
 	sign := func(x float64) float64 { return math.Copysign(1, x) }

@@ -36,7 +36,7 @@ type Scenario struct {
 type Vessel struct {
 	sim.Start
 	CraftName string `cfg:"craft,required"`
-	Count     int    `cfg:"count" range:"1,10000"`
+	Count     int    `cfg:"count" range:"1,100000"`
 	Craft     *part.Blueprint
 }
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
-	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	"github.com/gantry-sim/gantry/internal/sim/part"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 	"github.com/gantry-sim/gantry/internal/suggest"
 )
 
@@ -98,7 +98,7 @@ type layout struct {
 }
 
 func (l *layout) add(s *partSpec, number int) error {
-	if s.ID = cmp.Or(s.ID, "p"+strconv.Itoa(number)); !sim.ValidID.MatchString(s.ID) || l.byID[s.ID] != nil {
+	if s.ID = cmp.Or(s.ID, "p"+strconv.Itoa(number)); !signal.ValidID(s.ID) || l.byID[s.ID] != nil {
 		return cfg.Errorf(s.node.At("id"), "the id %q must be up to 64 letters, digits, _ or -, and used once", s.ID)
 	}
 	parent := l.last

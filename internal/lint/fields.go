@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
@@ -155,7 +156,7 @@ type fields struct {
 }
 
 // game is only read. A check asks for near misses in a copy of its own.
-var game = readFields()
+var game = sync.OnceValue(readFields)
 
 func readFields() fields {
 	f := fields{map[string]*scope{}, map[string]bool{"key": true}}

@@ -62,7 +62,7 @@ func gradeDropped(text string) (Severity, string) {
 		return Error, `; to remove a node put "{ }" after it, and to remove a value "= x"`
 	case lostPatch.MatchString(text), lostValue.MatchString(text):
 		return Error, ""
-	case game.anywhere[strings.TrimSuffix(first, ":")] && (!strings.Contains(rest, " ") || game.scopes["PART"].has(first)):
+	case game().anywhere[strings.TrimSuffix(first, ":")] && (!strings.Contains(rest, " ") || game().scopes["PART"].has(first)):
 		return Error, ""
 	case wrongMark.MatchString(text) && !textTag.MatchString(first):
 		return Warning, "; only // starts a comment"

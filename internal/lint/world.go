@@ -54,7 +54,7 @@ func hasGame(in *gamedata.Install) bool {
 }
 
 func (w *world) learnFields() {
-	for name, s := range game.scopes {
+	for name, s := range game().scopes {
 		w.scopes[name] = &scope{kinds: maps.Clone(s.kinds)}
 		if name != strings.ToUpper(name) {
 			w.modules.allow(name)
@@ -67,7 +67,7 @@ func (w *world) learnFields() {
 		w.scopes[name].allow(part.Keys(maker())...)
 	}
 	for name := range w.modules.kinds {
-		maps.Copy(w.scopes[name].kinds, game.scopes["MODULE"].kinds)
+		maps.Copy(w.scopes[name].kinds, game().scopes["MODULE"].kinds)
 	}
 	w.scopes["PART"].allow(cfg.Keys(new(part.Def))...)
 }

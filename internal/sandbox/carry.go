@@ -71,7 +71,7 @@ func unpack(n *cfg.Node) (*program, error) {
 func Opener(installed ...*Plugin) part.Opener {
 	return func(rack *part.Rack, n *cfg.Node) (part.Types, error) {
 		name := n.Get("name")
-		if !ValidName.MatchString(name) || rack.Runners[name] != nil {
+		if !validName().MatchString(name) || rack.Runners[name] != nil {
 			return nil, cfg.Errorf(n.Pos, "the plug-in's name %.64q is not valid, or is there twice", name)
 		}
 		var p *Plugin

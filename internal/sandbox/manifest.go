@@ -75,7 +75,7 @@ var fieldTypes = map[string]struct {
 
 var (
 	// identifier is a name that can be part of a signal's, and a key or node in a file.
-	identifier = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_]{0,63}$`)
+	identifier = onFirstUse(`^[\p{L}_][\p{L}\p{N}_]{0,63}$`)
 	fieldKey   = regexp.MustCompile(`^(\w{1,64}(\|\w{1,64})*(,(t|kN|kPa|atm|deg|percent))?)?$`)
 	// These are Gantry's own in a MODULE node.
 	reserved = []string{"name", "isEnabled", "stagingEnabled", versionKey, "EVENT", "FIELD", "ACTIONS"}
@@ -110,7 +110,7 @@ func readManifest(text []byte) ([]*kind, error) {
 	var kinds []*kind
 	for i := range manifest.Kinds {
 		k := &manifest.Kinds[i]
-		if !identifier.MatchString(k.Name) || slices.ContainsFunc(kinds, func(other *kind) bool { return other.Name == k.Name }) {
+		if !identifier().MatchString(k.Name) || slices.ContainsFunc(kinds, func(other *kind) bool { return other.Name == k.Name }) {
 			return nil, fmt.Errorf("the module name %.64q is there twice, or is not up to 64 letters, digits and _", k.Name)
 		}
 		if err := k.prepare(); err != nil {
@@ -133,7 +133,7 @@ func (k *kind) prepare() error {
 	}
 	var names []string
 	claim := func(name string) error {
-		if !identifier.MatchString(name) || k.owns(name) || slices.Contains(names, name) {
+		if !identifier().MatchString(name) || k.owns(name) || slices.Contains(names, name) {
 			return fmt.Errorf("the name %.64q is used twice, is Gantry's own, or is not up to 64 letters, digits and _", name)
 		}
 		names = append(names, name)

@@ -194,7 +194,7 @@ func readNode(b []byte) (*cfg.Node, error) {
 		switch {
 		case !ok || mark != '=' && mark != '{' || len(open) > maxNesting:
 			return nil, errBadNode
-		case !identifier.Match(name):
+		case !identifier().Match(name):
 			return nil, fmt.Errorf("it saved the name %.64q, which is not up to 64 letters, digits and _", name)
 		case mark == '=':
 			top.Add(string(name), string(text))

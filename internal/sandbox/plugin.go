@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/gantry-sim/gantry/internal/sandbox/folder"
 	"github.com/gantry-sim/gantry/internal/sim/part"
@@ -36,8 +37,13 @@ const (
 	maxSent    = 256     // events that one call may lead to
 )
 
-// ValidName matches the names of plug-ins, which are also those of their folders.
-var ValidName = regexp.MustCompile(`^[\p{L}\p{N}_]([\p{L}\p{N}_.-]{0,62}[\p{L}\p{N}_])?$`)
+// onFirstUse spares every start the megabytes that a counted run of any alphabet's letters compiles to.
+func onFirstUse(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// validName matches the names of plug-ins, which are also those of their folders.
+var validName = onFirstUse(`^[\p{L}\p{N}_]([\p{L}\p{N}_.-]{0,62}[\p{L}\p{N}_])?$`)
 
 // Plugin is a compiled plug-in. It is safe for use from any goroutine.
 type Plugin struct {
@@ -55,7 +61,7 @@ type Plugin struct {
 // Load reads a .wasm file, and the folder PluginData/NAME beside it.
 func Load(path string) (*Plugin, error) {
 	p := &Plugin{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Path: path}
-	if !ValidName.MatchString(p.Name) {
+	if !validName().MatchString(p.Name) {
 		return nil, fmt.Errorf("%s: a plug-in's name may have up to 64 letters, digits, _, - and dots; rename the file", path)
 	}
 	code, err := readCode(path)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -50,9 +49,6 @@ type Start struct {
 	Underway *Underway // if it comes from one of the game's saves
 }
 
-// ValidID matches the ids that users may give vessels and parts. They appear in signal names and URLs.
-var ValidID = regexp.MustCompile(`^[\p{L}\p{N}_-]{1,64}$`)
-
 // clampHeight is how far launch clamps hold a craft off the ground, in m.
 const clampHeight = 0.25
 
@@ -68,7 +64,7 @@ func (w *World) Spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 func (w *World) spawn(craft *part.Blueprint, s *Start) (*Vessel, error) {
 	v := &Vessel{}
 	v.Wind, v.Aircraft = w.wind, craft.Hangar
-	if v.ID = cmp.Or(s.ID, fmt.Sprint("vessel", len(w.Vessels)+1)); !ValidID.MatchString(v.ID) || v.ID == Active {
+	if v.ID = cmp.Or(s.ID, fmt.Sprint("vessel", len(w.Vessels)+1)); !signal.ValidID(v.ID) || v.ID == Active {
 		return nil, fmt.Errorf("the id %q must be up to 64 letters, digits, _ or -, and not %q", v.ID, Active)
 	}
 	if w.byID[v.ID] != nil {

@@ -21,7 +21,7 @@ type Assembly struct {
 	Notes  []Note // for whoever runs the assembly to collect
 
 	layout
-	Layouts int // how often the tables have been made
+	Layouts   int     // how often the tables have been made
 	unweighed float64 // kg that has moved since the centre and inertia were worked out
 	building  bool    // it is being laid out for the first time
 	heatOwed  float64 // s since heat was last stepped

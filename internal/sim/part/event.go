@@ -112,7 +112,7 @@ func (p *Part) SendEvent(name string) (ran int) {
 func (a *Assembly) FireGroup(group control.Groups) {
 	for _, p := range a.Parts {
 		for _, m := range p.Modules {
-			for _, b := range m.Common().actions {
+			for _, b := range m.Common().bindings() {
 				if b.groups.Has(group) {
 					m.Common().Fire(b.event)
 				}
@@ -123,7 +123,7 @@ func (a *Assembly) FireGroup(group control.Groups) {
 
 // Groups returns the action groups that the craft put one of the module's events in.
 func (b *Base) Groups(e *Event) (groups control.Groups) {
-	for _, a := range b.actions {
+	for _, a := range b.bindings() {
 		if a.event == e {
 			groups |= a.groups
 		}

@@ -120,19 +120,20 @@ func bound(text string, otherwise float64) float64 {
 
 // Fields lists the module's fields. The result must not be changed: use Field for that.
 func (b *Base) Fields() []Field {
-	if b.fields != nil {
-		return b.fields
+	if b.own != nil && b.own.fields != nil {
+		return b.own.fields
 	}
 	return fieldsOf(b.self)
 }
 
 // Field returns a field whose attributes the module may change, or nil.
 func (b *Base) Field(name string) *Field {
-	if b.fields == nil {
-		b.fields = slices.Clone(fieldsOf(b.self))
+	own := b.tables()
+	if own.fields == nil {
+		own.fields = slices.Clone(fieldsOf(b.self))
 	}
-	if i := slices.IndexFunc(b.fields, func(f Field) bool { return f.Name == name }); i >= 0 {
-		return &b.fields[i]
+	if i := slices.IndexFunc(own.fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &own.fields[i]
 	}
 	return nil
 }

@@ -199,7 +199,9 @@ func (b *Base) forgetAttributes() {
 	for _, e := range b.events {
 		e.EventAttributes = *e.declared
 	}
-	copy(b.fields, fieldsOf(b.self))
+	if b.own != nil {
+		copy(b.own.fields, fieldsOf(b.self))
+	}
 }
 
 // Rehouse moves the assembly's foreign modules to a rack, unless they are there.

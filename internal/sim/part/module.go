@@ -108,11 +108,10 @@ type Base struct {
 	Name string // as the part file has it
 	Key  string // Name, with _2, _3… on repeats
 
-	self    Module
-	events  []*Event
-	fields  []Field // this instance's own copy, made when first asked for
-	actions []binding
-	kept    *cfg.Node // what a craft or save said, so that keys not understood are saved again
+	self   Module
+	events []*Event
+	own    *ownTables // nil in most modules
+	kept   *cfg.Node  // what a craft or save said, so that keys not understood are saved again
 }
 
 // binding puts an event in action groups.
@@ -140,3 +139,23 @@ type Note struct{ Part, Text string }
 
 // Inert is a module that Gantry does not simulate. It only keeps what was saved with it.
 type Inert struct{ Base }
+
+// ownTables are what a module has only if it or its craft asked for them.
+type ownTables struct {
+	fields  []Field // a copy of its type's, with attributes of its own
+	actions []binding
+}
+
+func (b *Base) tables() *ownTables {
+	if b.own == nil {
+		b.own = new(ownTables)
+	}
+	return b.own
+}
+
+func (b *Base) bindings() []binding {
+	if b.own == nil {
+		return nil
+	}
+	return b.own.actions
+}

@@ -117,7 +117,9 @@ func (b *Base) loadActions(actions *cfg.Node) error {
 	if actions == nil {
 		return nil
 	}
-	b.actions = nil
+	if b.own != nil {
+		b.own.actions = nil
+	}
 	for _, action := range actions.Nodes {
 		i := slices.IndexFunc(b.events, func(e *Event) bool { return e.Name == action.Name || slices.Contains(e.Actions, action.Name) })
 		if i < 0 {
@@ -130,7 +132,7 @@ func (b *Base) loadActions(actions *cfg.Node) error {
 			return err
 		}
 		if spec.Groups != 0 {
-			b.actions = append(b.actions, binding{b.events[i], spec.Groups})
+			b.tables().actions = append(b.bindings(), binding{b.events[i], spec.Groups})
 		}
 	}
 	return nil

@@ -26,15 +26,15 @@ type Placement struct {
 	TargetID   string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
 	Symmetry   []string     `cfg:"twin"`
 	Nodes      []AttachNode `cfg:"NODE"` // if a craft knows them better than the part file
-	// Docking turns one vessel's tree round. Reversed marks a surface joint that belongs to the parent,
-	// and FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
-	Reversed   bool    `cfg:"reversed,omitempty"`
+	// FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
 	FormerID   string  `cfg:"formerId,omitempty"`
 	FormerName string  `cfg:"formerName,omitempty"`
 	Tag        string  `cfg:"tag,omitempty"` // the user's own name for it
 	Source     cfg.Pos `cfg:",pos"`
 
 	Saved *cfg.Node // holds RESOURCE and MODULE nodes that override the part file's; may be nil
+
+	Reversed bool `cfg:"reversed,omitempty"` // its surface joint belongs to the parent, since docking turned the tree round
 
 	// What a tick uses lies together, from here to a Part's Leverage.
 	Active      bool    `cfg:"active"`                    // it has been staged, or has nothing to stage

@@ -3,11 +3,11 @@ package rail
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
+	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
 
 // Limits of a layout.
@@ -19,8 +19,6 @@ const (
 	leastRadius = 30  // m
 	steepest    = 100 // ‰
 )
-
-var validID = regexp.MustCompile(`^[\p{L}\p{N}_-]{1,64}$`)
 
 // trackSpec is a TRACK node. Its shape keys may repeat, and count in the order written.
 type trackSpec struct {
@@ -89,7 +87,7 @@ func (s *survey) lay(n *cfg.Node) error {
 		return err
 	}
 	for _, id := range []string{spec.ID, cmp.Or(spec.From, spec.ID), cmp.Or(spec.To, spec.ID)} {
-		if !validID.MatchString(id) {
+		if !signal.ValidID(id) {
 			return cfg.Errorf(n.Pos, "the name %q must be up to 64 letters, digits, _ or -", id)
 		}
 	}
