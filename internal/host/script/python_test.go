@@ -112,6 +112,9 @@ time.sleep(1000)
 func BenchmarkOrbitScript(b *testing.B) {
 	for _, tc := range [][]string{{"sleeping", example}, {"spinning", "-c", withoutSleeps}} {
 		b.Run(tc[0], func(b *testing.B) {
+			if testing.Short() && tc[0] == "spinning" {
+				b.Skip("it takes several seconds")
+			}
 			var flown float64
 			for b.Loop() {
 				result, _ := mustFly(b, newRun(b, "krpc-orbit"), python(b, tc[1:]...))
