@@ -94,7 +94,7 @@ func newRig(tb testing.TB) *rig {
 		r.api.CloseIdleConnections()
 		if r.server.end(os.Kill); tb.Failed() {
 			said := r.server.String()
-			tb.Logf("the server's last words:\n%s", said[max(0, len(said)-8000):])
+			tb.Logf("the server's last words:\n%s", said[max(0, len(said)-3000):])
 		}
 	})
 	for label, address := range map[string]*netip.AddrPort{
@@ -139,11 +139,11 @@ func (s *session) call(url, body string, answer any) bool {
 	return err == nil && (answer == nil || json.Unmarshal(b, answer) == nil)
 }
 
-// get keeps asking, since a flood uses up the requests that all clients share.
-func (r *rig) get(route string) (answer []byte) {
+// ask keeps trying, since a flood uses up the requests that all clients share.
+func (r *rig) ask(route, body string) (answer []byte) {
 	r.tb.Helper()
 	check(r.tb, await(r.server.alive, func() (err error) {
-		answer, err = fetch(r.server.alive, r.api, r.url(route), "")
+		answer, err = fetch(r.server.alive, r.api, r.url(route), body)
 		return err
 	}))
 	return answer

@@ -14,7 +14,7 @@ type metrics map[string]float64
 
 func (r *rig) scrape() metrics {
 	m := metrics{}
-	for line := range strings.Lines(string(r.get("metrics"))) {
+	for line := range strings.Lines(string(r.ask("metrics", ""))) {
 		if at := strings.LastIndexByte(line, ' '); line[0] != '#' {
 			value, err := strconv.ParseFloat(strings.TrimSpace(line[at:]), 64)
 			check(r.tb, err)

@@ -22,13 +22,18 @@ var (
 	seed   = flag.Uint64("seed", 1, "chooses the faults")
 )
 
-// settled is the shortest run in which memory has levelled off by the second quarter.
-const settled = 10 * time.Minute
+const (
+	// settled is the shortest run in which memory has levelled off by the second quarter.
+	settled = 10 * time.Minute
+	// tracedSamples is for how many seconds the links decode all that passes for the link panel.
+	tracedSamples = 120
+)
 
 func TestSoak(t *testing.T) {
 	t.Logf("-soak %v -seed %d", *length, *seed)
 	r := newRig(t)
 	base := r.idle()
+	r.trace(true)
 	clients, leave := r.connect(*seed)
 
 	ctx, stop := context.WithTimeout(r.server.alive, *length)
@@ -48,6 +53,9 @@ func TestSoak(t *testing.T) {
 	var samples []sample
 	for len(samples) < 4 || ctx.Err() == nil {
 		samples = append(samples, r.sample())
+		if len(samples) == tracedSamples {
+			r.trace(false)
+		}
 		if pause(ctx, time.Second); len(samples)%60 == 0 {
 			t.Logf("minute %d: %.1f", len(samples)/60, samples[len(samples)-1])
 		}
@@ -88,14 +96,23 @@ func (r *rig) idle() (base sample) {
 	return r.sample()
 }
 
+func (r *rig) statuses() (all []monitor.Status) {
+	check(r.tb, json.Unmarshal(r.ask("api/v1/links", ""), &all))
+	return all
+}
+
+func (r *rig) trace(on bool) {
+	for _, l := range r.statuses() {
+		r.ask("api/v1/links/"+l.Name+"/trace", fmt.Sprintf(`{"messages": %v, "frames": %[1]v}`, on))
+	}
+}
+
 // report tells what each client did and each link counted.
 func (r *rig) report(clients []*client, dealt []int) {
 	for i, c := range clients {
 		r.tb.Logf("%-14s %3d faults, %3d sessions, %5d trips", c.name, dealt[i], c.starts.Load(), c.trips.Load())
 	}
-	var counted []monitor.Status
-	check(r.tb, json.Unmarshal(r.get("api/v1/links"), &counted))
-	for _, l := range counted {
+	for _, l := range r.statuses() {
 		r.tb.Logf("%-14s %d in, %d out, errors %v", l.Name, l.PacketsIn, l.PacketsOut, l.Errors)
 	}
 }

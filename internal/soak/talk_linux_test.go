@@ -68,15 +68,14 @@ func (s *session) converse(t talk) error {
 	return nil
 }
 
-// dial opens a connection that fills up soon if it is not read, and ends with a reset.
+// dial opens a connection that ends with a reset.
 func (s *session) dial(to netip.AddrPort) (net.Conn, error) {
 	conn, err := new(net.Dialer).DialContext(s.ctx, "tcp", to.String())
 	if err != nil {
 		return nil, err
 	}
 	s.own(conn)
-	tcp := conn.(*net.TCPConn)
-	return conn, errors.Join(tcp.SetReadBuffer(64<<10), tcp.SetLinger(0))
+	return conn, conn.(*net.TCPConn).SetLinger(0)
 }
 
 func writeTo(conn net.Conn) func([]byte) error {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -21,9 +22,13 @@ func api(s *session) error {
 	}
 	others := []string{"links", "vessels/active/parts", "vessels", "vessels/active/signals", "railway", "dis/entities"}
 	in := bufio.NewReader(conn)
+	var unanswered atomic.Int64
 	return s.converse(talk{
 		every: 40 * time.Millisecond, send: writeTo(conn), brittle: true,
 		speak: func() []byte {
+			if unanswered.Add(1) > burst && s.fault.Load() == 0 {
+				s.end(errors.New("it would not wait for the answers to its flood"))
+			}
 			method, route, body := "GET", "vessels/active/signals?names=control.trim", ""
 			switch s.speaks % 5 {
 			case 0:
@@ -39,6 +44,7 @@ func api(s *session) error {
 				if err != nil {
 					return nil, err
 				}
+				unanswered.Add(-1)
 				defer response.Body.Close()
 				return io.ReadAll(response.Body)
 			},
@@ -99,10 +105,9 @@ func window(s *session) error {
 		speak: func() []byte { return fmt.Appendf(nil, `{"type": "seen", "frames": %d}`, frames.Load()) },
 		ears: []ear{{func() ([]byte, error) {
 			b, err := socket.receive()
-			if len(b) > 0 && b[0] == frameMessage {
-				if frames.Add(1)%20 == 0 { // more than it sends unacknowledged
-					s.trips.Add(1)
-				}
+			// Three trips take more frames than the server sends unacknowledged.
+			if len(b) > 0 && b[0] == frameMessage && frames.Add(1)%9 == 0 {
+				s.trips.Add(1)
 			}
 			return b, err
 		}, func([]byte) {}}},
