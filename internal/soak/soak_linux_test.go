@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -76,7 +77,7 @@ func TestSoak(t *testing.T) {
 		t.Error(err)
 	}
 	for part, gain := range gains {
-		peak := slices.MaxFunc(samples, func(a, b sample) int { return int(a[part] - b[part]) })
+		peak := slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a[part], b[part]) })
 		t.Logf("%-14s before %5.1f, by quarters %5.1f, peak %5.1f, after %5.1f", gain.name, base[part], quarters(samples, part), peak[part], end[part])
 	}
 	if names := growing(samples); *length >= settled && names != nil {
