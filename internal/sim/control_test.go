@@ -272,3 +272,22 @@ func TestViewsOfAFlight(t *testing.T) {
 	}
 	near(t, "prograde", markers[0].Pitch, math.Asin(r.num("flight.verticalSpeed")/r.num("flight.surfaceSpeed"))/geom.Degree, 1e-9)
 }
+
+// A stage that burns out just after the turn must not be taken for a weak engine that has to start at once.
+func TestAscentStagesWhileItCoasts(t *testing.T) {
+	r := place(t, "", "pilot = ascent; PILOT { altitude = 71000 }", "heron")
+	r.until(300, func() bool { return r.v().Phase == "coast" })
+	stage := r.v().Stage
+	for _, p := range r.v().Parts {
+		for i := range p.Tanks {
+			if p.Leaves() == stage-1 {
+				p.Tanks[i].Amount = 0
+			}
+		}
+	}
+	r.v().Replumb()
+	r.run(5)
+	if r.is("pilot.phase", "coast"); r.v().Stage != stage-1 {
+		t.Errorf("it went from stage %d to %d", stage, r.v().Stage)
+	}
+}

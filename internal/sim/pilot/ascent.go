@@ -160,6 +160,9 @@ func (a *Ascent) aim(g *guide) (nose geom.Vec, throttle float64) {
 	}
 	gain, burnTime := g.toGain()
 	if a.Phase == coast {
+		if g.Assembly.FullThrust() == 0 { // between two stages, nothing says how long the burn will take
+			burnTime = 0
+		}
 		if g.climb > max(g.sag*burnTime/2, 0.5) {
 			return g.drift(gain)
 		}
