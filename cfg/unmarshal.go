@@ -70,7 +70,8 @@ func loadStruct(n *Node, v reflect.Value) error {
 	for _, index := range l.positions {
 		*v.FieldByIndex(index).Addr().Interface().(*Pos) = n.Pos
 	}
-	matches := make([]match, len(l.fields))
+	var few [48]match // on the stack
+	matches := append(few[:0], make([]match, len(l.fields))...)
 	visit := func(x keyIndex, key string, at int) error {
 		i, exact, ok := x.find(key)
 		if !ok {

@@ -89,6 +89,9 @@ func (s *serve) serveRecorded(ctx context.Context, scenario *gamedata.Scenario, 
 	}
 	err = s.serve(ctx, world, title, func() (o host.Options, err error) {
 		o.Quicksaves, o.Lockstep = quick, s.lockstep
+		if s.client == nil {
+			o.Start = rebuilder(s.catalog, scenario, world)
+		}
 		if s.record == "" {
 			return o, nil
 		}

@@ -144,13 +144,22 @@ func TestInterruptedFlightKeepsItsRows(t *testing.T) {
 	}
 }
 
+// built returns the program itself, without the tests' code: $GANTRY, or a fresh build.
+func built(tb testing.TB) string {
+	if program := os.Getenv("GANTRY"); program != "" {
+		return program
+	}
+	program := filepath.Join(tb.TempDir(), "gantry.exe")
+	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+		tb.Fatalf("%v: %s", err, out)
+	}
+	return program
+}
+
 // BenchmarkServeStart reports the time from the start of the process to its first answer and, on
 // Linux, its peak resident memory after a second of frames. The targets are 100 ms and 50 MB.
 func BenchmarkServeStart(b *testing.B) {
-	program := filepath.Join(b.TempDir(), "gantry.exe")
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	program := built(b)
 	var waited time.Duration
 	var peak float64
 	for b.Loop() {
@@ -160,7 +169,7 @@ func BenchmarkServeStart(b *testing.B) {
 		waited += time.Since(start)
 		s.watchForASecond(b)
 		if runtime.GOOS == "linux" {
-			peak = max(peak, s.peakMegabytes(b))
+			peak = max(peak, s.megabytes(b, "VmHWM"))
 		}
 		s.kill()
 	}
@@ -202,10 +211,11 @@ func (s *server) watchForASecond(tb testing.TB) {
 	}
 }
 
-func (s *server) peakMegabytes(tb testing.TB) float64 {
+// megabytes reads one line of what Linux says of the process.
+func (s *server) megabytes(tb testing.TB, line string) float64 {
 	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	check(tb, err)
-	_, rest, _ := strings.Cut(string(text), "VmHWM:")
+	_, rest, _ := strings.Cut(string(text), line+":")
 	var kibibytes float64
 	_, err = fmt.Sscan(rest, &kibibytes)
 	check(tb, err)

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -100,15 +98,4 @@ func (s *start) resume(in *inputs, scenario *gamedata.Scenario) (*sim.World, err
 		}
 	}
 	return world, nil
-}
-
-// largeWorld is the number of vessels from which a world's memory outweighs all else.
-const largeWorld = 1000
-
-// spareMemory has a large world's heap grow by a twentieth between collections, where Go would let
-// it double. Ticks make no garbage, so that costs time only while the world loads. GOGC overrides it.
-func spareMemory(vessels int) {
-	if vessels >= largeWorld && os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(5)
-	}
 }

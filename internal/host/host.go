@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
@@ -31,6 +32,8 @@ var (
 // Options are what a host may do besides running its world. The zero value does none of it.
 type Options struct {
 	Quicksaves Quicksaves
+	// Start gives the world as it began, for a revert. If it is nil, the host keeps a snapshot.
+	Start func() (*cfg.Node, error)
 	// Observe is called at the start and whenever the world has advanced. The world waits meanwhile.
 	Observe func()
 	// Tape makes it a replay: the tape moves the world, and links may only pause and warp it.
@@ -109,7 +112,7 @@ func NewWith(w *sim.World, options Options) *Host {
 	}
 	if options.Tape != nil {
 		w.Paused = false
-	} else {
+	} else if options.Start == nil {
 		h.start.World, h.start.Err = w.Snapshot()
 	}
 	h.observe()
@@ -236,7 +239,7 @@ func (h *Host) apply(b batch) {
 	case event == sim.Quickload:
 		err = h.goBack(b.commands, h.quick)
 	case event == sim.Revert:
-		err = h.goBack(b.commands, h.start)
+		err = h.goBack(b.commands, h.beginning())
 	default:
 		if err = h.quicksave(b); err == nil {
 			return // it is answered once it has been written

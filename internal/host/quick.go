@@ -82,6 +82,14 @@ func (h *Host) writeQuicksaves() {
 	}
 }
 
+func (h *Host) beginning() (m Moment) {
+	if h.options.Start == nil {
+		return h.start
+	}
+	m.World, m.Err = h.options.Start()
+	return m
+}
+
 // goBack applies a batch, and then replaces the world.
 func (h *Host) goBack(commands []sim.Command, to Moment) error {
 	if to.Err != nil {

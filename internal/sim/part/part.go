@@ -140,8 +140,9 @@ func (p *Part) Joints(id string) []*Part {
 // walk visits p and then every part joined to it, nearest first, with the neighbour that led there.
 func (p *Part) walk(visit func(q, from *Part)) {
 	type hop struct{ to, from *Part }
-	for queue := []hop{{p, nil}}; len(queue) > 0; queue = queue[1:] {
-		q, from := queue[0].to, queue[0].from
+	queue := append(make([]hop, 0, 32), hop{p, nil})
+	for i := 0; i < len(queue); i++ {
+		q, from := queue[i].to, queue[i].from
 		visit(q, from)
 		if q.Parent != nil && q.Parent != from {
 			queue = append(queue, hop{q.Parent, q})
