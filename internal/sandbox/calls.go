@@ -166,7 +166,7 @@ func (m *Module) random() float64 {
 
 func curve(g *guest, s []uint64) {
 	m, field := g.actor(s[0], looking, "read a curve"), int(uint32(s[1]))
-	if field >= len(m.kind.Fields) || m.kind.Fields[field].Type != "curve" {
+	if field < 0 || field >= len(m.kind.Fields) || m.kind.Fields[field].Type != "curve" { // below 0 on a 32-bit machine
 		g.failf("it read a curve that is not one of its fields")
 	}
 	x := math.Float64frombits(s[2])
