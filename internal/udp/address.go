@@ -126,7 +126,7 @@ func parse(text string, defaultPort uint16) (Address, error) {
 		return Address{}, nil
 	}
 	word, _, _ := strings.Cut(text, ":")
-	special := map[string]func(uint16) Address{"local": Local, "broadcast": Broadcast}[strings.ToLower(word)]
+	special := map[string]func(uint16) Address{"local": Local, "on": Local, "broadcast": Broadcast}[strings.ToLower(word)]
 	if special != nil {
 		text = "0.0.0.0" + text[len(word):]
 	}
