@@ -12,8 +12,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim/body"
 )
 
-var cigiKeys = cigi.Keys
-
 func openCIGI(w *wiring) error {
 	link, err := cigi.OpenHost(w.settings, w.lan)
 	if link == nil {

@@ -6,8 +6,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/udp"
 )
 
-var disKeys = dis.Keys
-
 func openDIS(w *wiring) error {
 	link, err := dis.Open(w.settings)
 	if link == nil {

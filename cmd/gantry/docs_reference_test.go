@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,23 +26,9 @@ var guides = map[string]string{
 	"universe": "arena.md#many-processes-and-machines",
 }
 
-// keySections head the keys that start so. The first takes any that no other does.
-var keySections = []struct{ title, starts, see string }{
-	{"General", "", "[HTTP](http.md), [Patches](patches.md), [Check](check.md) and [Saves](saves.md#quicksave-quickload-and-revert)"},
-	{"Gauges", "gauge", "[Gauges](gauge.md)"},
-	{"kRPC", "krpc", "[kRPC](krpc.md)"},
-	{"Kerbal Simpit", "simpit", "[Kerbal Simpit panels](simpit.md)"},
-	{"UART v1", "uart", "[Train desks](desks.md#uart-v1)"},
-	{"Hardware Protocol v2", "uart2", "[Hardware Protocol v2](hardware-protocol.md)"},
-	{"Shared worlds", "multiplayer", "[Shared worlds](multiplayer.md)"},
-	{"Screens", "visual viewpoint channel", "[Driving screens](visual.md), [the viewpoint protocol](viewpoint.md) and [Models](models.md)"},
-	{"DIS", "dis", "[DIS](dis.md)"},
-	{"CIGI", "cigi", "[CIGI](cigi.md)"},
-}
-
 func TestReferenceIsCurrent(t *testing.T) {
 	const begin, end = "<!-- generated -->\n", "<!-- end -->\n"
-	for name, made := range map[string]string{"commands.md": commandIndex(), "flags.md": flagReference(), "settings.md": keyReference()} {
+	for name, made := range map[string]string{"commands.md": commandIndex(), "flags.md": flagReference(), "settings.md": keyReference(t)} {
 		path := "../../docs/" + name
 		page, err := os.ReadFile(path)
 		check(t, err)
@@ -132,8 +119,32 @@ func flagTable(flags *pflag.FlagSet) string {
 	return table + "\n"
 }
 
-func keyReference() (page string) {
-	rows := make([]string, len(keySections))
+// keyReference gives the kinds of link that share a title one section.
+func keyReference(t *testing.T) string {
+	titles := []string{"General"}
+	see := map[string][]string{"General": {"patches.md", "plugins.md", "check.md", "saves.md#quicksave-quickload-and-revert"}}
+	rows := map[string]string{"General": keyRows(generalKeys)}
+	for _, kind := range linkKinds {
+		if see[kind.title] == nil {
+			titles = append(titles, kind.title)
+		}
+		see[kind.title] = append(see[kind.title], kind.page)
+		rows[kind.title] += keyRows(kind.keys)
+	}
+	pages, page := manual(t), ""
+	for _, title := range titles {
+		var links []string
+		for _, target := range see[title] {
+			file, _, _ := strings.Cut(target, "#")
+			heading, _, _ := strings.Cut(pages[filepath.Join("../../docs", file)], "\n")
+			links = append(links, fmt.Sprintf("[%s](%s)", strings.TrimPrefix(heading, "# "), target))
+		}
+		page += fmt.Sprintf("### %s\n\nSee %s.\n\n| Key | Default | Meaning |\n|---|---|---|\n%s\n", title, strings.Join(links, "; "), rows[title])
+	}
+	return page
+}
+
+func keyRows(keys []settings.Key) (rows string) {
 	for _, k := range keys {
 		name, value := "`"+k.Name+"`", ""
 		if k.List {
@@ -142,20 +153,7 @@ func keyReference() (page string) {
 		if k.Default != "" {
 			value = "`" + k.Default + "`"
 		}
-		rows[sectionOf(k)] += row(name, value, sentence(k.Help))
+		rows += row(name, value, sentence(k.Help))
 	}
-	for i, s := range keySections {
-		page += fmt.Sprintf("### %s\n\nSee %s.\n\n| Key | Default | Meaning |\n|---|---|---|\n%s\n", s.title, s.see, rows[i])
-	}
-	return page
-}
-
-// sectionOf takes the last that fits, so that uart2 is not under uart.
-func sectionOf(k settings.Key) (section int) {
-	for i, s := range keySections {
-		if slices.ContainsFunc(strings.Fields(s.starts), func(start string) bool { return strings.HasPrefix(k.Name, start) }) {
-			section = i
-		}
-	}
-	return section
+	return rows
 }

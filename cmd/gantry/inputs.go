@@ -9,16 +9,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gantry-sim/gantry/internal/gamedata"
-	"github.com/gantry-sim/gantry/internal/host/director"
-	"github.com/gantry-sim/gantry/internal/link/gauge"
-	"github.com/gantry-sim/gantry/internal/link/web"
 	"github.com/gantry-sim/gantry/internal/settings"
 	"github.com/gantry-sim/gantry/internal/sim/part"
 )
 
 // The settings that no link owns.
 const (
-	keyHTTP     = "http.listen"
 	keyGamedata = "gamedata"
 	keyMods     = "gamedata.mod"
 	keyPatches  = "gamedata.patches"
@@ -26,14 +22,16 @@ const (
 	keyQuick    = "save.quick"
 )
 
-var keys = slices.Concat([]settings.Key{
-	{Name: keyHTTP, Default: web.DefaultAddr, Help: "address of the cockpit page and the HTTP API, or `off`; `--http` sets it too"},
+// keys are all the settings that there are.
+var keys = slices.Concat(generalKeys, linkKeys())
+
+var generalKeys = slices.Concat([]settings.Key{
 	{Name: keyGamedata, List: true, Help: "a folder of part files, like `--gamedata`; in a file, a relative path starts from that file's folder"},
 	{Name: keyMods, List: true, Help: "a mod that patches should take to be installed, like `--mod`"},
 	{Name: keyPatches, Default: "true", Help: "`false` loads the folders without their ModuleManager patches"},
 	{Name: keyAlias, List: true, Help: "a module that Gantry does not simulate, then the one that it acts as"},
 	{Name: keyQuick, Default: "quicksave.cfg", Help: "the file that a quicksave goes to, from the working folder, or `off` to keep it in memory only"},
-}, pluginKeys, checkKeys, gauge.Keys, krpcKeys, serialKeys, multiplayerKeys, director.Keys, disKeys, viewpointKeys, cigiKeys, windowKeys)
+}, pluginKeys, checkKeys)
 
 // maxWarnings is how many faults in files are told before the rest are counted.
 const maxWarnings = 20

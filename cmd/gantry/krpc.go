@@ -11,8 +11,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/link/krpc"
 )
 
-var krpcKeys = krpc.Keys
-
 func openKRPC(w *wiring) error {
 	shown := new(scriptscreen.Screen)
 	maps.Copy(w.routes, shown.Routes(false))

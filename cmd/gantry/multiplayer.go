@@ -14,8 +14,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/link/peer"
 )
 
-var multiplayerKeys = peer.Keys
-
 func multiplayerCommands(in *inputs) []*cobra.Command { return []*cobra.Command{joinCommand(in)} }
 
 // hushQUIC stops its warning about small socket buffers, which matter only at rates far above Gantry's.

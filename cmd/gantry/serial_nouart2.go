@@ -12,7 +12,7 @@ var uart2Keys = func() (keys []settings.Key) {
 	return keys
 }()
 
-func openUART2(w *wiring, _ *serialPorts) error {
+func openUART2(w *wiring) error {
 	if port := w.settings.Get("uart2"); port != "" && port != "off" {
 		tell("warning: %s: uart2 is not served: this Gantry was built without Hardware Protocol v2 (-tags nouart2)", w.settings.Where("uart2"))
 	}

@@ -6,10 +6,10 @@ import "github.com/gantry-sim/gantry/internal/link/uart2"
 
 var uart2Keys = uart2.Keys
 
-func openUART2(w *wiring, taken *serialPorts) error {
+func openUART2(w *wiring) error {
 	devices, err := uart2.New(w.settings, tellText)
 	if devices == nil {
 		return err
 	}
-	return taken.add(w, devices, "Devices", "Hardware Protocol v2")
+	return w.addSerial(devices, "Devices", "Hardware Protocol v2")
 }

@@ -2,12 +2,10 @@ package main
 
 import "github.com/gantry-sim/gantry/internal/link/simpit"
 
-var simpitKeys = simpit.Keys
-
-func openSimpit(w *wiring, taken *serialPorts) error {
+func openSimpit(w *wiring) error {
 	panels, err := simpit.New(w.settings, tellText)
 	if panels == nil {
 		return err
 	}
-	return taken.add(w, panels, "Panels", "Kerbal Simpit")
+	return w.addSerial(panels, "Panels", "Kerbal Simpit")
 }

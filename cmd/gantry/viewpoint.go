@@ -1,12 +1,6 @@
 package main
 
-import (
-	"slices"
-
-	"github.com/gantry-sim/gantry/internal/link/viewpoint"
-)
-
-var viewpointKeys = slices.Concat(viewpoint.Keys, channelKeys)
+import "github.com/gantry-sim/gantry/internal/link/viewpoint"
 
 func openViewpoint(w *wiring) error {
 	link, at, err := viewpoint.OpenHost(w.settings, w.lan)

@@ -6,7 +6,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/host/director"
 )
 
-// openDirector comes before the links that it shows the scene to.
 func openDirector(w *wiring) (err error) {
 	if w.director, err = director.New(w.settings); err != nil {
 		return err
