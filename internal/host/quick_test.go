@@ -191,3 +191,21 @@ func TestFramesCountLoads(t *testing.T) {
 		}
 	})
 }
+
+func TestRevertAsksForTheStartIfItIsNotKept(t *testing.T) {
+	answer := errors.New("no start today")
+	runningWith(t, func(w *sim.World) Options {
+		start, err := w.Snapshot()
+		check(t, err)
+		return Options{Start: func() (*cfg.Node, error) { return start, answer }}
+	}, func(t *testing.T, h *Host, _ chan string) {
+		s := subscribe(t, h, "time")
+		pass(time.Second)
+		wantRefusal(t, h, "no start today", fire(sim.Revert))
+		answer = nil
+		check(t, h.Do(t.Context(), fire(sim.Revert)))
+		if tick := latest(s).Tick; tick != 0 || h.start.World != nil {
+			t.Errorf("at tick %d, with a snapshot kept: %v", tick, h.start.World != nil)
+		}
+	})
+}
