@@ -64,9 +64,6 @@ func Listen(c *Channel, o ServerOptions) (*Server, error) {
 // URLs returns the addresses to show the user. The first works on this machine.
 func (s *Server) URLs() []string { return s.door.URLs() }
 
-// Close frees the port of a server that will not be run.
-func (s *Server) Close() error { return s.listener.Close() }
-
 // Run serves until ctx ends, and returns once every stream has.
 func (s *Server) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)

@@ -1,10 +1,6 @@
 package sim
 
-import (
-	"slices"
-
-	"github.com/gantry-sim/gantry/internal/sim/rail"
-)
+import "github.com/gantry-sim/gantry/internal/sim/rail"
 
 // Railway returns the world's railway, or nil. Whoever changes it must follow that with Imposed.
 func (w *World) Railway() *rail.Railway {
@@ -19,14 +15,3 @@ func (v *Vessel) Car() *rail.Car { return v.car }
 
 // Imposed brings a vessel's own controls into line with a car that has been changed from outside.
 func (v *Vessel) Imposed() { v.showCab() }
-
-// RemoveCar takes a rail vehicle other than the active one out of the world.
-func (w *World) RemoveCar(v *Vessel) {
-	v.derail(false)
-	for _, p := range v.Parts {
-		delete(w.parts, p.ID)
-	}
-	delete(w.byID, v.ID)
-	w.Vessels = slices.DeleteFunc(w.Vessels, func(other *Vessel) bool { return other == v })
-	v.Close()
-}

@@ -14,7 +14,7 @@ const SHOWN = 300;
  * Every word must be in a line, and none that starts with a minus.
  * @type {(filter: string) => (words: string) => boolean}
  */
-export function matcher(filter) {
+function matcher(filter) {
   const terms = filter.toLowerCase().split(/\s+/).filter(Boolean);
   return (words) => terms.every((term) => (/^-./.test(term) ? !words.includes(term.slice(1)) : words.includes(term)));
 }
