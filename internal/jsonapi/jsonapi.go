@@ -52,7 +52,7 @@ func Post[T any](example string, answer func(*http.Request, *T) (any, error)) ht
 		data, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
 		switch {
 		case err != nil:
-			return nil, malformed("cannot read the body: %v", err)
+			return nil, Malformed("cannot read the body: %v", err)
 		case len(data) > MaxBody:
 			return nil, Errorf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", MaxBody)
 		}
@@ -64,7 +64,8 @@ func Post[T any](example string, answer func(*http.Request, *T) (any, error)) ht
 	})
 }
 
-func malformed(format string, args ...any) error {
+// Malformed makes the Error of a request that cannot be understood.
+func Malformed(format string, args ...any) error {
 	return Errorf(http.StatusBadRequest, format, args...)
 }
 
@@ -73,22 +74,22 @@ func Decode(data []byte, v any, example string) error {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
 	switch {
 	case bytes.IndexByte(data, 0) >= 0:
-		return malformed("the body holds NUL bytes, as UTF-16 does: send UTF-8")
+		return Malformed("the body holds NUL bytes, as UTF-16 does: send UTF-8")
 	case bytes.HasPrefix(data, []byte("'")):
-		return malformed(`the body starts with a single quote, which cmd.exe passes on: use "{\"name\": value}"`)
+		return Malformed(`the body starts with a single quote, which cmd.exe passes on: use "{\"name\": value}"`)
 	case !bytes.HasPrefix(data, []byte("{")):
-		return malformed("send a JSON object such as %s", example)
+		return Malformed("send a JSON object such as %s", example)
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.DisallowUnknownFields()
 	if err := d.Decode(v); err != nil {
 		if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
-			return malformed("%.64s cannot be a JSON %.64s; an example is %s", cmp.Or(wrong.Field, "the body"), wrong.Value, example)
+			return Malformed("%.64s cannot be a JSON %.64s; an example is %s", cmp.Or(wrong.Field, "the body"), wrong.Value, example)
 		}
-		return malformed("%.200s; an example is %s", err, example)
+		return Malformed("%.200s; an example is %s", err, example)
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return malformed("there is more after the object")
+		return Malformed("there is more after the object")
 	}
 	return nil
 }

@@ -96,19 +96,3 @@ func cutHas(text string) (before, inside, after string, found bool) {
 	}
 	return text, "", "", false
 }
-
-// tests splits the inside of a :HAS.
-func tests(text string) (pieces []string) {
-	depth, from := 0, 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '[':
-			depth++
-		case c == ']':
-			depth--
-		case depth == 0 && (c == ',' || c == '&'):
-			pieces, from = append(pieces, text[from:i]), i+1
-		}
-	}
-	return append(pieces, text[from:])
-}

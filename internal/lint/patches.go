@@ -104,10 +104,10 @@ func (c *checker) needs(pos cfg.Pos, text string) {
 		return
 	}
 	all := map[string]bool{}
-	for _, term := range tests(strings.ToLower(list)) {
+	for _, term := range patch.SplitTests(strings.ToLower(list)) {
 		all[term] = true
 	}
-	for _, term := range tests(list) {
+	for _, term := range patch.SplitTests(list) {
 		if !strings.Contains(term, "|") && all["!"+strings.ToLower(term)] {
 			c.add(pos, Error, ruleUnmatched, "this needs %.60s to be both present and absent", term)
 		}
@@ -119,7 +119,7 @@ const maxNesting = 64
 
 // condition checks the inside of a :HAS on a node with these fields, which may be nil.
 func (c *checker) condition(pos cfg.Pos, text string, fields *scope, depth int) {
-	pieces, all := tests(text), map[string]bool{}
+	pieces, all := patch.SplitTests(text), map[string]bool{}
 	for _, piece := range pieces {
 		all[piece] = true
 	}

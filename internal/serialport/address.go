@@ -44,6 +44,24 @@ func ParseAddress(text string, defaultBaud int) (Address, []string, error) {
 	return a, words[2:], nil
 }
 
+// MaxPorts bounds the ports of one link.
+const MaxPorts = 32
+
+// AppendAddress adds a setting that is just "PORT [BAUD]" to a link's ports. device is the link's
+// word for what is on a port.
+func AppendAddress(ports []Address, text string, defaultBaud int, device string) ([]Address, error) {
+	port, rest, err := ParseAddress(text, defaultBaud)
+	switch {
+	case err != nil:
+		return ports, err
+	case len(rest) > 0:
+		return ports, fmt.Errorf(`write a port and a baud rate, such as "COM4 115200"; another %s takes another line`, device)
+	case len(ports) == MaxPorts:
+		return ports, fmt.Errorf("over the limit of %d ports", MaxPorts)
+	}
+	return append(ports, port), nil
+}
+
 // comName matches the ways to write one of Windows' ports: COM10, com10, COM10: and \\.\COM10.
 var comName = regexp.MustCompile(`^(?:[\\/]{1,4}\.[\\/]{1,2})?(?i:com)(\d+):?$`)
 

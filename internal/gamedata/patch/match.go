@@ -158,7 +158,7 @@ func (r *run) condition(pos cfg.Pos, text string, depth int) (c condition) {
 		r.report(true, pos, RuleSyntax, ":HAS may nest %d deep", maxDepth)
 		return condition{{}}
 	}
-	for _, piece := range splitOutside(text, ",&") {
+	for _, piece := range SplitTests(text) {
 		if piece == "" {
 			continue
 		}
@@ -230,3 +230,6 @@ func (t *test) hasValue(n *cfg.Node) bool {
 	}
 	return false
 }
+
+// SplitTests cuts the inside of a :HAS into the tests that must all hold.
+func SplitTests(text string) []string { return splitOutside(text, ",&") }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gantry-sim/gantry/internal/ig"
+	"github.com/gantry-sim/gantry/internal/igbytes"
 	"github.com/gantry-sim/gantry/internal/sim/body"
 	"github.com/gantry-sim/gantry/internal/sim/geom"
 	wire "github.com/gantry-sim/gantry/internal/wire/cigi"
@@ -47,10 +48,6 @@ func sound(p wire.Point, inEntity bool) bool {
 
 func vec(p [3]float64) geom.Vec { return geom.V(p[0], p[1], p[2]) }
 
-func vec32(p [3]float32) geom.Vec { return geom.V(float64(p[0]), float64(p[1]), float64(p[2])) }
-
-func narrow(v geom.Vec) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
-
 func degrees(angle float64) float32 { return float32(angle / geom.Degree) }
 
 func radians(angle float32) float64 { return float64(angle) * geom.Degree }
@@ -80,7 +77,7 @@ func freedoms(p geom.Pose) wire.Freedoms {
 }
 
 func poseOf(f wire.Freedoms) geom.Pose {
-	return geom.Pose{Pos: vec32([3]float32(f[:3])), Rot: rotation(f[wire.Roll], f[wire.Pitch], f[wire.Yaw])}
+	return geom.Pose{Pos: igbytes.Widen([3]float32(f[:3])), Rot: rotation(f[wire.Roll], f[wire.Pitch], f[wire.Yaw])}
 }
 
 func pose(m ig.Motion) geom.Pose { return geom.Pose{Pos: m.Pos, Rot: m.Rot} }
@@ -105,11 +102,11 @@ func ahead(m ig.Motion, dt float64) ig.Motion {
 }
 
 func ratesOf(m ig.Motion) wire.Rates {
-	return wire.Rates{Vel: narrow(m.Vel), Acc: narrow(m.Acc), Spin: narrow(m.Spin)}
+	return wire.Rates{Vel: igbytes.Narrow(m.Vel), Acc: igbytes.Narrow(m.Acc), Spin: igbytes.Narrow(m.Spin)}
 }
 
 func moving(p geom.Pose, r wire.Rates) ig.Motion {
-	return ig.Motion{Pos: p.Pos, Rot: p.Rot, Vel: vec32(r.Vel), Acc: vec32(r.Acc), Spin: vec32(r.Spin)}
+	return ig.Motion{Pos: p.Pos, Rot: p.Rot, Vel: igbytes.Widen(r.Vel), Acc: igbytes.Widen(r.Acc), Spin: igbytes.Widen(r.Spin)}
 }
 
 // gearTravel is the pitch, in degrees, that stands for retracted gear.
@@ -126,7 +123,7 @@ func jointValues(j ig.Joint) wire.Freedoms {
 	if math.Abs(pitch) > math.Pi/2 { // the same attitude, within CIGI's range of pitch
 		return freedoms(geom.Pose{Pos: j.Offset, Rot: geom.Euler(j.Azimuth, j.Elevation, j.Roll)})
 	}
-	o := narrow(j.Offset)
+	o := igbytes.Narrow(j.Offset)
 	return wire.Freedoms{o[0], o[1], o[2], degrees(math.Remainder(j.Roll, 2*math.Pi)), degrees(pitch), heading(j.Azimuth)}
 }
 
@@ -136,7 +133,7 @@ func jointOf(part uint8, f wire.Freedoms) ig.Joint {
 		j.Position = geom.Clamp(1-float64(f[wire.Pitch])/gearTravel, 0, 1)
 		return j
 	}
-	j.Offset, j.Roll, j.Elevation = vec32([3]float32(f[:3])), radians(f[wire.Roll]), radians(f[wire.Pitch])
+	j.Offset, j.Roll, j.Elevation = igbytes.Widen([3]float32(f[:3])), radians(f[wire.Roll]), radians(f[wire.Pitch])
 	j.Azimuth = math.Remainder(radians(f[wire.Yaw]), 2*math.Pi)
 	return j
 }
@@ -145,13 +142,13 @@ func jointOf(part uint8, f wire.Freedoms) ig.Joint {
 const jointFloats = 8
 
 func appendJoint(values []float32, j ig.Joint) []float32 {
-	o := narrow(j.Offset)
+	o := igbytes.Narrow(j.Offset)
 	return append(values, float32(j.Class/classStep), o[0], o[1], o[2], float32(j.Azimuth), float32(j.Elevation), float32(j.Roll), float32(j.Position))
 }
 
 func readJoint(v []float32) ig.Joint {
 	return ig.Joint{
-		Class: uint32(geom.Clamp(float64(v[0]), 0, 1<<24)) * classStep, Offset: vec32([3]float32(v[1:4])),
+		Class: uint32(geom.Clamp(float64(v[0]), 0, 1<<24)) * classStep, Offset: igbytes.Widen([3]float32(v[1:4])),
 		Azimuth: float64(v[4]), Elevation: float64(v[5]), Roll: float64(v[6]), Position: float64(v[7]),
 	}
 }

@@ -16,7 +16,6 @@ const (
 	keyResources = "simpit.resources"
 
 	defaultBaud = 115200
-	maxPorts    = 32
 )
 
 // Keys are the link's settings.
@@ -43,18 +42,9 @@ func readConfig(s *settings.Settings) (c config, err error) {
 	return c, errors.Join(s.Read(keyRefresh, c.readRefresh), s.Read(keyResources, c.readResources))
 }
 
-func (c *config) addPort(value string) error {
-	port, rest, err := serialport.ParseAddress(value, defaultBaud)
-	switch {
-	case err != nil:
-		return err
-	case len(rest) > 0:
-		return errors.New(`write a port and a baud rate, such as "COM4 115200"; another panel takes another line`)
-	case len(c.ports) == maxPorts:
-		return fmt.Errorf("over the limit of %d ports", maxPorts)
-	}
-	c.ports = append(c.ports, port)
-	return nil
+func (c *config) addPort(value string) (err error) {
+	c.ports, err = serialport.AppendAddress(c.ports, value, defaultBaud, "panel")
+	return err
 }
 
 func (c *config) readRefresh(value string) error {

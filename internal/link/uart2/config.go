@@ -24,7 +24,6 @@ const (
 	keyFrames    = "uart2debugframes"
 
 	defaultBaud = 115200
-	maxPorts    = 32
 	maxLimit    = 1e8 // of each number in uart2ratelimit
 )
 
@@ -84,18 +83,9 @@ func readConfig(s *settings.Settings, tell func(string)) (c config, err error) {
 	return c, err
 }
 
-func (c *config) addPort(value string) error {
-	port, rest, err := serialport.ParseAddress(value, defaultBaud)
-	switch {
-	case err != nil:
-		return err
-	case len(rest) > 0:
-		return errors.New(`write a port and a baud rate, such as "COM4 115200"; another device takes another line`)
-	case len(c.ports) == maxPorts:
-		return fmt.Errorf("over the limit of %d ports", maxPorts)
-	}
-	c.ports = append(c.ports, port)
-	return nil
+func (c *config) addPort(value string) (err error) {
+	c.ports, err = serialport.AppendAddress(c.ports, value, defaultBaud, "device")
+	return err
 }
 
 func (c *config) readRates(value string) error {

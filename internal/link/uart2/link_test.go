@@ -271,7 +271,7 @@ func TestSettings(t *testing.T) {
 	}
 	for ini, want := range map[string]string{
 		"uart2 B 9600 C": "gantry.ini:2: uart2", "uart2heartbeat 1s": "is not a number", "uart2ratelimit 500": "write the frames", "uart2ratelimit 1 0 1": "is not from 1",
-		strings.Repeat("uart2 B\n", maxPorts): "limit of 32",
+		strings.Repeat("uart2 B\n", serialport.MaxPorts): "limit of 32",
 	} {
 		if _, err := readConfig(load(t, "uart2 A\n"+ini), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v; want %s", ini, err, want)

@@ -12,10 +12,6 @@ import (
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
-func problemf(status int, format string, args ...any) error {
-	return jsonapi.Errorf(status, format, args...)
-}
-
 func statusOf(err error) int {
 	var p *jsonapi.Error
 	switch {
@@ -69,7 +65,7 @@ func (s *server) json(work func(*http.Request) (any, error)) http.HandlerFunc {
 func (s *server) answer(w http.ResponseWriter, status int, body any) {
 	data, err := json.Marshal(body)
 	if err != nil {
-		s.refuse(w, problemf(http.StatusInternalServerError, "cannot write the answer: %v", err))
+		s.refuse(w, jsonapi.Errorf(http.StatusInternalServerError, "cannot write the answer: %v", err))
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

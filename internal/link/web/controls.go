@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
@@ -34,11 +35,11 @@ func (s *server) controls(w http.ResponseWriter, r *http.Request) {
 func readBody(r *http.Request, limit int64) (body []byte, err error) {
 	if r.ContentLength <= limit {
 		if body, err = io.ReadAll(io.LimitReader(r.Body, limit+1)); err != nil {
-			return nil, malformed("cannot read the body: %v", err)
+			return nil, jsonapi.Malformed("cannot read the body: %v", err)
 		}
 	}
 	if max(r.ContentLength, int64(len(body))) > limit {
-		return nil, problemf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", limit)
+		return nil, jsonapi.Errorf(http.StatusRequestEntityTooLarge, "the body is over %d bytes", limit)
 	}
 	return body, nil
 }

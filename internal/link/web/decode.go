@@ -11,33 +11,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim"
 	"github.com/gantry-sim/gantry/internal/sim/signal"
 )
-
-func malformed(format string, args ...any) error {
-	return problemf(http.StatusBadRequest, format, args...)
-}
 
 // decodeControls reads a flat JSON object into commands, in the order written.
 func decodeControls(data []byte) ([]sim.Command, error) {
 	const example = `send a JSON object such as {"control.throttle": 1}`
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, malformed("the controls hold NUL bytes, as UTF-16 does: send UTF-8")
+		return nil, jsonapi.Malformed("the controls hold NUL bytes, as UTF-16 does: send UTF-8")
 	}
 	if bytes.HasPrefix(data, []byte("'")) {
-		return nil, malformed(`the controls start with a single quote, which cmd.exe passes on: use "{\"name\": value}"`)
+		return nil, jsonapi.Malformed(`the controls start with a single quote, which cmd.exe passes on: use "{\"name\": value}"`)
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	if open, err := d.Token(); err != nil || open != json.Delim('{') {
-		return nil, malformed("the controls are not an object: %s", example)
+		return nil, jsonapi.Malformed("the controls are not an object: %s", example)
 	}
 	notJSON := func(err error) error {
 		if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
-		return malformed("the controls are not JSON, near byte %d: %v; %s", d.InputOffset(), err, example)
+		return jsonapi.Malformed("the controls are not JSON, near byte %d: %v; %s", d.InputOffset(), err, example)
 	}
 	var cmds []sim.Command
 	for d.More() {
@@ -53,11 +50,11 @@ func decodeControls(data []byte) ([]sim.Command, error) {
 		value := signal.Of(token)
 		switch {
 		case value.Kind == signal.None:
-			return nil, malformed("%q needs a number, true, false or text", name)
+			return nil, jsonapi.Malformed("%q needs a number, true, false or text", name)
 		case len(cmds) == maxControls:
-			return nil, problemf(http.StatusRequestEntityTooLarge, "more than %d controls at once", maxControls)
+			return nil, jsonapi.Errorf(http.StatusRequestEntityTooLarge, "more than %d controls at once", maxControls)
 		case slices.ContainsFunc(cmds, func(c sim.Command) bool { return c.Name == name }):
-			return nil, malformed("%q is set twice", name)
+			return nil, jsonapi.Malformed("%q is set twice", name)
 		}
 		cmds = append(cmds, sim.Command{Name: name, Value: value})
 	}
@@ -65,7 +62,7 @@ func decodeControls(data []byte) ([]sim.Command, error) {
 		return nil, notJSON(err)
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return nil, malformed("something follows the controls: send one object")
+		return nil, jsonapi.Malformed("something follows the controls: send one object")
 	}
 	return cmds, nil
 }
@@ -74,7 +71,7 @@ func decodeControls(data []byte) ([]sim.Command, error) {
 func decodeNames(rawQuery string) ([]string, error) {
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
-		return nil, malformed("cannot read the query: %v", err)
+		return nil, jsonapi.Malformed("cannot read the query: %v", err)
 	}
 	var names []string
 	for _, joined := range query["names"] {
@@ -86,9 +83,9 @@ func decodeNames(rawQuery string) ([]string, error) {
 	}
 	switch {
 	case len(names) > maxSignals:
-		return nil, problemf(http.StatusRequestEntityTooLarge, "more than %d names", maxSignals)
+		return nil, jsonapi.Errorf(http.StatusRequestEntityTooLarge, "more than %d names", maxSignals)
 	case names == nil && query.Has("names"):
-		return nil, malformed("names is empty: list signals, as in names=flight.altitude,flight.mach")
+		return nil, jsonapi.Malformed("names is empty: list signals, as in names=flight.altitude,flight.mach")
 	}
 	return names, nil
 }
@@ -114,12 +111,12 @@ func decodeRequest(data []byte) (request, error) {
 	d.DisallowUnknownFields()
 	if err := d.Decode(&r); err != nil {
 		if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
-			return r, malformed("%s cannot be a JSON %s", cmp.Or(wrong.Field, "a message"), wrong.Value)
+			return r, jsonapi.Malformed("%s cannot be a JSON %s", cmp.Or(wrong.Field, "a message"), wrong.Value)
 		}
-		return r, malformed("cannot read the message: %v", err)
+		return r, jsonapi.Malformed("cannot read the message: %v", err)
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return r, malformed("something follows the message: send one object")
+		return r, jsonapi.Malformed("something follows the message: send one object")
 	}
 	r.Vessel = cmp.Or(r.Vessel, "active")
 	var err error
@@ -129,21 +126,21 @@ func decodeRequest(data []byte) (request, error) {
 	case "subscribe":
 		err = r.checkSubscription()
 	default:
-		err = malformed(`type is "subscribe" or "controls", not %q`, r.Type)
+		err = jsonapi.Malformed(`type is "subscribe" or "controls", not %q`, r.Type)
 	}
 	return r, err
 }
 
 func (r *request) checkSubscription() error {
 	if len(r.Signals) > maxSignals {
-		return problemf(http.StatusRequestEntityTooLarge, "more than %d signals", maxSignals)
+		return jsonapi.Errorf(http.StatusRequestEntityTooLarge, "more than %d signals", maxSignals)
 	}
 	if r.Rate < minFrameRate || r.Rate > maxFrameRate {
-		return malformed("rate is %v to %v frames a second, not %v", minFrameRate, maxFrameRate, r.Rate)
+		return jsonapi.Malformed("rate is %v to %v frames a second, not %v", minFrameRate, maxFrameRate, r.Rate)
 	}
 	for _, name := range r.Extras {
 		if !slices.Contains(extraNames(), name) {
-			return malformed("extras are %s, not %q", strings.Join(extraNames(), ", "), name)
+			return jsonapi.Malformed("extras are %s, not %q", strings.Join(extraNames(), ", "), name)
 		}
 	}
 	return nil

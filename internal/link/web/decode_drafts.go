@@ -26,7 +26,7 @@ func decodeOrigin(data []byte) (o origin, err error) {
 		given += min(1, len(name))
 	}
 	if given != 1 {
-		return origin{}, malformed("name one of part, craft and vessel, as in %s", example)
+		return origin{}, jsonapi.Malformed("name one of part, craft and vessel, as in %s", example)
 	}
 	return o, nil
 }
@@ -37,7 +37,7 @@ func decodeEdit(data []byte) (*editor.Edit, error) {
 		return nil, err
 	}
 	if len(edit.Values) > maxControls {
-		return nil, problemf(http.StatusRequestEntityTooLarge, "more than %d values at once", maxControls)
+		return nil, jsonapi.Errorf(http.StatusRequestEntityTooLarge, "more than %d values at once", maxControls)
 	}
 	return edit, nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/gantry-sim/gantry/internal/editor"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
@@ -18,7 +19,7 @@ func (s *server) editorRoutes(route router) {
 	serve := func(method, path string, status int, work func(*http.Request) (any, error)) {
 		route(method, path, costlyWork, func(w http.ResponseWriter, r *http.Request) {
 			if method == http.MethodPost && !s.edits.AllowN(time.Now(), 1) {
-				s.refuse(w, problemf(http.StatusTooManyRequests, "over %d edits a second", editRate))
+				s.refuse(w, jsonapi.Errorf(http.StatusTooManyRequests, "over %d edits a second", editRate))
 				return
 			}
 			ctx, cancel := context.WithTimeout(r.Context(), editorTimeout)
@@ -69,7 +70,7 @@ func (s *server) openDraft(r *http.Request) (any, error) {
 func (s *server) uploadDraft(r *http.Request) (any, error) {
 	// One at a time, so that uploads that wait for the editor do not pile up in memory.
 	if !s.uploading.TryLock() {
-		return nil, problemf(http.StatusServiceUnavailable, "another craft is being uploaded")
+		return nil, jsonapi.Errorf(http.StatusServiceUnavailable, "another craft is being uploaded")
 	}
 	defer s.uploading.Unlock()
 	body, err := readBody(r, editor.MaxFile)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/gantry-sim/gantry/internal/door"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 )
 
 // guard counts requests, and passes on only those that the user could have meant.
@@ -18,7 +19,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 }
 
 func (s *server) turnAway(w http.ResponseWriter, status int, message string) {
-	s.refuse(w, problemf(status, "%s", message))
+	s.refuse(w, jsonapi.Errorf(status, "%s", message))
 }
 
 func (s *server) page(w http.ResponseWriter, r *http.Request) {

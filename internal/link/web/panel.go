@@ -29,7 +29,7 @@ func (s *server) panelRoutes(route router) {
 	}))
 	route("DELETE", pinsPath+"/{signal...}", 1, s.json(func(r *http.Request) (any, error) {
 		if name := r.PathValue("signal"); !s.host.Unpin(name) {
-			return nil, problemf(http.StatusNotFound, "%.64q is not pinned", name)
+			return nil, jsonapi.Errorf(http.StatusNotFound, "%.64q is not pinned", name)
 		}
 		return s.host.Pins(), nil
 	}))
@@ -67,7 +67,7 @@ func (s *server) trace(r *http.Request) (any, error) {
 	var after uint64
 	if text := r.URL.Query().Get("after"); text != "" {
 		if after, err = strconv.ParseUint(text, 10, 64); err != nil {
-			return nil, malformed("after is the seq of the last line that you have, not %.32q", text)
+			return nil, jsonapi.Malformed("after is the seq of the last line that you have, not %.32q", text)
 		}
 	}
 	return t.Lines(after), nil
@@ -111,7 +111,7 @@ func (s *server) pin(r *http.Request) (any, error) {
 	}
 	p := host.Pin{Signal: asked.Signal, Value: signal.Of(asked.Value), Sweep: asked.Sweep}
 	if p.Signal == "" || p.Value.Kind == signal.None {
-		return nil, malformed("a pin needs a signal and a value, as in %s", example)
+		return nil, jsonapi.Malformed("a pin needs a signal and a value, as in %s", example)
 	}
 	if err := s.host.Pin(p); err != nil {
 		return nil, err

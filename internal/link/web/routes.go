@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/sim"
 )
 
@@ -36,9 +37,9 @@ func (s *server) router(mux *http.ServeMux) router {
 			case !ok:
 				allowed := slices.Sorted(maps.Keys(methods))
 				w.Header().Set("Allow", strings.Join(allowed, ", "))
-				s.refuse(w, problemf(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
+				s.refuse(w, jsonapi.Errorf(http.StatusMethodNotAllowed, "%s takes %s, not %s", r.URL.Path, strings.Join(allowed, " or "), r.Method))
 			case e.cost > 0 && !s.requests.AllowN(time.Now(), e.cost):
-				s.refuse(w, problemf(http.StatusTooManyRequests,
+				s.refuse(w, jsonapi.Errorf(http.StatusTooManyRequests,
 					"over %d requests a second: poll less often, or use /api/v1/frames", requestRate))
 			default:
 				e.handler(w, r)

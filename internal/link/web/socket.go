@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/gantry-sim/gantry/internal/jsonapi"
 	"github.com/gantry-sim/gantry/internal/monitor"
 	"golang.org/x/time/rate"
 )
@@ -38,14 +39,14 @@ type reply struct {
 func (s *server) frames(w http.ResponseWriter, r *http.Request) {
 	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		w.Header().Set("Upgrade", "websocket")
-		s.refuse(w, problemf(http.StatusUpgradeRequired, "%s is a WebSocket", r.URL.Path))
+		s.refuse(w, jsonapi.Errorf(http.StatusUpgradeRequired, "%s is a WebSocket", r.URL.Path))
 		return
 	}
 	s.running.Add(1) // net/http forgets a connection once it is hijacked
 	defer s.running.Done()
 	defer s.counters.sockets.Add(-1)
 	if s.counters.sockets.Add(1) > maxSockets {
-		s.refuse(w, problemf(http.StatusServiceUnavailable, "%d sockets are open already: close one", maxSockets))
+		s.refuse(w, jsonapi.Errorf(http.StatusServiceUnavailable, "%d sockets are open already: close one", maxSockets))
 		return
 	}
 	conn, err := websocket.Accept(w, r, nil)
