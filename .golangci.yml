@@ -56,6 +56,61 @@ linters:
             - github.com/gantry-sim/gantry/internal/sim
           deny:
             - { pkg: github.com/gantry-sim/gantry/, desc: the host imports only the core }
+        above-host:
+          files: ["**/internal/host/desk/*.go", "**/internal/host/director/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/internal/host$
+            - github.com/gantry-sim/gantry/internal/sim
+            - github.com/gantry-sim/gantry/internal/figure
+            - github.com/gantry-sim/gantry/internal/ig$
+            - github.com/gantry-sim/gantry/internal/jsonapi
+            - github.com/gantry-sim/gantry/internal/monitor
+            - github.com/gantry-sim/gantry/internal/settings
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: links build on these; they know no link }
+        # These two drive the kRPC link, and so lie between it and cmd.
+        above-krpc-link:
+          files: ["**/internal/host/lockstep/*.go", "**/internal/host/script/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/internal/host$
+            - github.com/gantry-sim/gantry/internal/host/lockstep
+            - github.com/gantry-sim/gantry/internal/link/krpc
+            - github.com/gantry-sim/gantry/internal/krpc
+            - github.com/gantry-sim/gantry/internal/wire/krpc
+            - github.com/gantry-sim/gantry/internal/flatout
+            - github.com/gantry-sim/gantry/internal/sim
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: a script reaches the world only over kRPC }
+        krpc-services:
+          files: ["**/internal/krpc/**", "!**/*test/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/cfg
+            - github.com/gantry-sim/gantry/internal/krpc
+            - github.com/gantry-sim/gantry/internal/wire/krpc
+            - github.com/gantry-sim/gantry/internal/jsonapi
+            - github.com/gantry-sim/gantry/internal/sim
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: a service knows the world only through its call }
+        sweep:
+          files: ["**/internal/sweep/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gantry-sim/gantry/cfg
+            - github.com/gantry-sim/gantry/internal/sweep
+            - github.com/gantry-sim/gantry/internal/sim
+            - github.com/gantry-sim/gantry/internal/expression
+            - github.com/gantry-sim/gantry/internal/flatout
+            - github.com/gantry-sim/gantry/internal/gamedata
+            - github.com/gantry-sim/gantry/internal/plot
+            - github.com/gantry-sim/gantry/internal/record
+            - github.com/gantry-sim/gantry/internal/report
+            - github.com/gantry-sim/gantry/internal/save
+            - github.com/gantry-sim/gantry/internal/suggest
+          deny:
+            - { pkg: github.com/gantry-sim/gantry/, desc: a sweep flies flat out; cmd hands it a script }
         below-host:
           files: ["**/internal/**", "!**/internal/link/**", "!**/internal/host/**", "!**/*test/*.go", "!**/internal/soak/**", "!$test"]
           deny:
@@ -65,6 +120,8 @@ linters:
           files: ["**/internal/link/**", "!$test"]
           deny:
             - { pkg: github.com/gantry-sim/gantry/internal/link, desc: what two links share needs a package of its own }
+            - { pkg: github.com/gantry-sim/gantry/internal/host/lockstep, desc: it lies above the links }
+            - { pkg: github.com/gantry-sim/gantry/internal/host/script, desc: it lies above the links }
             - { pkg: github.com/gantry-sim/gantry/internal/gamedata, desc: a link reaches the world only through the host }
         wire:
           files: ["**/internal/wire/**"]
@@ -79,6 +136,8 @@ linters:
             - { pkg: github.com/gantry-sim/gantry/internal/serialport/serialtest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/host/hosttest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/krpc/krpctest, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/save/savetest, desc: it is for tests }
+            - { pkg: github.com/gantry-sim/gantry/internal/sweep/sweeptest, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/outside, desc: it is for tests }
             - { pkg: github.com/gantry-sim/gantry/internal/seeded, desc: it is for tests }
   exclusions:
