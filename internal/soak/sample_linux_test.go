@@ -45,7 +45,7 @@ func (r *rig) sample() sample {
 	open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", r.server.Process.Pid))
 	check(r.tb, err)
 	// The collector's goal is twice the live heap, with none of the sawtooth of the heap in use.
-	return sample{m["go_goroutines"], float64(len(open)), m["go_memstats_next_gc_bytes"] / 1e6, m["process_resident_memory_bytes"] / 1e6}
+	return sample{m["gantry_goroutines"], float64(len(open)), m["go_memstats_next_gc_bytes"] / 1e6, m["process_resident_memory_bytes"] / 1e6}
 }
 
 // quarters returns the median of one part of the samples in each quarter of the run.

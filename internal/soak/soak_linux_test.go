@@ -94,7 +94,14 @@ func (r *rig) idle() (base sample) {
 		}
 		return nil
 	}))
-	return r.sample()
+	base = r.sample()
+	for range 4 { // one may catch a goroutine that is about to end
+		base[goroutines] = min(base[goroutines], r.sample()[goroutines])
+	}
+	if slices.Contains(base[:], 0) {
+		r.tb.Fatalf("a metric is missing from %v", base)
+	}
+	return base
 }
 
 func (r *rig) statuses() (all []monitor.Status) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"runtime"
 
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/sim"
@@ -11,13 +12,20 @@ import (
 )
 
 func metrics(h *host.Host) http.Handler {
+	// go_goroutines counts those that gather the metrics, whose number varies enough to hide a leak.
+	goroutines := prometheus.NewGauge(prometheus.GaugeOpts{Name: "gantry_goroutines", Help: "Goroutines as the scrape began."})
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
+		goroutines,
 		hostCollector{h},
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	gather := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		goroutines.Set(float64(runtime.NumGoroutine()))
+		gather.ServeHTTP(w, r)
+	})
 }
 
 // hostCollector reads the host's counters at each scrape.
