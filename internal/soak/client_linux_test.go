@@ -33,6 +33,7 @@ type client struct {
 	fault         atomic.Uint32
 	trips, starts atomic.Int64
 	last          atomic.Pointer[session]
+	slowest       time.Duration // of its proofs, which never overlap
 
 	mu      sync.Mutex
 	random  *rand.Rand // for what a fault does to each message
@@ -107,7 +108,8 @@ func (c *client) run(ctx context.Context, work func(*session) error) {
 
 // prove waits for three more trips. The first may have been under way already.
 func (c *client) prove() error {
-	want := c.trips.Load() + 3
+	want, began := c.trips.Load()+3, time.Now()
+	defer func() { c.slowest = max(c.slowest, time.Since(began)) }()
 	return await(c.server.alive, func() error {
 		if c.trips.Load() >= want {
 			return nil

@@ -126,7 +126,7 @@ func (k *script) fly(s *session, streams messages, axis string) error {
 		return k.err
 	}
 	return s.converse(talk{
-		every: stickPeriod, send: k.calls.send, brittle: true,
+		every: stickPeriod, send: k.calls.send, pipelined: true,
 		speak: func() []byte {
 			return request(procedure("SpaceCenter.Control_set_"+axis, control, wire.AppendFloat(nil, float32(s.stick()))),
 				procedure("SpaceCenter.Vessel_get_Mass", vessel), procedure("SpaceCenter.Vessel_Flight", vessel))

@@ -65,6 +65,7 @@ func TestSoak(t *testing.T) {
 
 	r.prove(clients)
 	r.report(clients, dealt)
+	leaving := time.Now()
 	leave()
 	var end sample
 	if err := await(r.server.alive, func() error {
@@ -76,6 +77,7 @@ func TestSoak(t *testing.T) {
 	}); err != nil {
 		t.Error(err)
 	}
+	t.Logf("the clients were gone in %.1f s", time.Since(leaving).Seconds())
 	for part, gain := range gains {
 		peak := slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a[part], b[part]) })
 		t.Logf("%-14s before %5.1f, by quarters %5.1f, peak %5.1f, after %5.1f", gain.name, base[part], quarters(samples, part), peak[part], end[part])
@@ -118,7 +120,8 @@ func (r *rig) trace(on bool) {
 // report tells what each client did and each link counted.
 func (r *rig) report(clients []*client, dealt []int) {
 	for i, c := range clients {
-		r.tb.Logf("%-14s %3d faults, %3d sessions, %5d trips", c.name, dealt[i], c.starts.Load(), c.trips.Load())
+		r.tb.Logf("%-14s %3d faults, %3d sessions, %5d trips; it worked again within %.1f s",
+			c.name, dealt[i], c.starts.Load(), c.trips.Load(), c.slowest.Seconds())
 	}
 	for _, l := range r.statuses() {
 		r.tb.Logf("%-14s %d in, %d out, errors %v", l.Name, l.PacketsIn, l.PacketsOut, l.Errors)

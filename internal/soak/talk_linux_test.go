@@ -7,13 +7,17 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
 )
 
-// stickPeriod is how often a client that has a stick sends it.
-const stickPeriod = 20 * time.Millisecond
+const (
+	stickPeriod = 20 * time.Millisecond // how often a client that has a stick sends it
+	maxBehind   = 100                   // answers that a healthy client may wait for,
+	catchUp     = 3 * time.Second       // for longer than this
+)
 
 // talk is a protocol as its client speaks it. speak and hear are never called at once.
 type talk struct {
@@ -21,8 +25,9 @@ type talk struct {
 	speak func() []byte
 	send  func([]byte) error
 	ears  []ear
-	// brittle is a stream that garbage leaves out of step, so that its client must start again.
-	brittle bool
+	// pipelined is a stream whose first ear has an answer to each message. Its client starts again
+	// after garbage, which leaves it out of step, and when it stays far behind its own flood.
+	pipelined bool
 }
 
 type ear struct {
@@ -35,12 +40,19 @@ func (s *session) converse(t talk) error {
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	defer group.Wait()
-	for _, e := range t.ears {
+	var behind atomic.Int64
+	for i, e := range t.ears {
 		group.Go(func() {
 			for s.ctx.Err() == nil {
 				if s.is(deaf) {
 					pause(s.ctx, stickPeriod)
-				} else if b, err := e.receive(); err != nil {
+					continue
+				}
+				b, err := e.receive()
+				if i == 0 {
+					behind.Add(-1)
+				}
+				if err != nil {
 					s.end(err)
 				} else if !s.loses() {
 					mu.Lock()
@@ -53,16 +65,20 @@ func (s *session) converse(t talk) error {
 	out := sender{session: s, send: t.send}
 	beat := time.NewTicker(t.every)
 	defer beat.Stop()
-	for ; s.ctx.Err() == nil; <-beat.C {
+	for abreast := time.Now(); s.ctx.Err() == nil; <-beat.C {
+		if behind.Load() <= maxBehind || s.fault.Load() != 0 {
+			abreast = time.Now()
+		}
 		if err := out.say(func() []byte {
 			mu.Lock()
 			defer mu.Unlock()
 			s.speaks++
+			behind.Add(1)
 			return t.speak()
 		}); err != nil {
 			s.end(err)
-		} else if t.brittle && s.garbled && !s.is(garbling) {
-			s.end(errors.New("it was out of step"))
+		} else if t.pipelined && (s.garbled && !s.is(garbling) || time.Since(abreast) > catchUp) {
+			s.end(errors.New("it was out of step, or far behind"))
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,13 +21,9 @@ func api(s *session) error {
 	}
 	others := []string{"links", "vessels/active/parts", "vessels", "vessels/active/signals", "railway", "dis/entities"}
 	in := bufio.NewReader(conn)
-	var unanswered atomic.Int64
 	return s.converse(talk{
-		every: 40 * time.Millisecond, send: writeTo(conn), brittle: true,
+		every: 40 * time.Millisecond, send: writeTo(conn), pipelined: true,
 		speak: func() []byte {
-			if unanswered.Add(1) > burst && s.fault.Load() == 0 {
-				s.end(errors.New("it would not wait for the answers to its flood"))
-			}
 			method, route, body := "GET", "vessels/active/signals?names=control.trim", ""
 			switch s.speaks % 5 {
 			case 0:
@@ -44,7 +39,6 @@ func api(s *session) error {
 				if err != nil {
 					return nil, err
 				}
-				unanswered.Add(-1)
 				defer response.Body.Close()
 				return io.ReadAll(response.Body)
 			},
