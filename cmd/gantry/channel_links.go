@@ -71,6 +71,7 @@ func (s *screen) openDIS() error {
 func (s *screen) openCIGI() error {
 	link, err := openCIGIChannel(s.settings, s.lan, s.picture, s.bodies)
 	if link != nil {
+		link.Notify = tellText
 		s.add(link, link.Run, "CIGI", "udp %v", link.Addr())
 	}
 	return err

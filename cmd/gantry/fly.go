@@ -84,7 +84,7 @@ func (f *fly) plan(scenario *gamedata.Scenario, world *sim.World) (run *flatout.
 			err = cfg.Errorf(scenario.Source.At("until"), "until: %v", err)
 		}
 	case piloted && world.Find(sim.Active).Car() == nil: // a driver never hands back
-		run.Until, err = flatout.Condition(world, `control.pilot == "none"`)
+		run.Until, err = flatout.Condition(world, flatout.PilotLetsGo)
 	}
 	switch v := world.Find(sim.Active); {
 	case piloted || f.driven || f.cues != nil || !v.Landed:

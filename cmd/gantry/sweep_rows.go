@@ -133,6 +133,9 @@ func (s *sweeper) write(table *sweep.Table, summary *sweep.Summary) error {
 			return fmt.Errorf("--plot: %w", err)
 		}
 	}
+	if s.expects == nil {
+		tell("note: with no --expect, a run is ok wherever it ends, unless its vessel is destroyed")
+	}
 	switch {
 	case s.csv == "-":
 		return cmp.Or(table.WriteCSV(os.Stdout), summary.Write(os.Stderr))

@@ -12,6 +12,7 @@ package expression
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,11 @@ func Compile(src string, resolve func(name string) (kind signal.Kind, read func(
 		return nil, fmt.Errorf("in the condition %#q: %w", c.source, err)
 	}
 	return c.Condition, nil
+}
+
+// Reads reports whether the condition names a signal. A nil one names none.
+func (c *Condition) Reads(name string) bool {
+	return c != nil && slices.ContainsFunc(c.inputs, func(in *input) bool { return in.name == name })
 }
 
 // Eval tests the condition, reading only the signals that it needs. It does not allocate.

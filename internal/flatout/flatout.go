@@ -23,6 +23,9 @@ const (
 	MaxLength = 1e10
 )
 
+// PilotLetsGo is the condition that ends a flight under an autopilot.
+const PilotLetsGo = `control.pilot == "none"`
+
 // Cue is a command at a time, in seconds from the start of the run.
 type Cue struct {
 	Time float64
@@ -151,12 +154,14 @@ func (r *Run) deadline() (int64, Ending) {
 }
 
 func (r *Run) judge(late bool, outOfTime Ending) (ending Ending, over bool, err error) {
-	if r.Until != nil {
+	lost := r.Length < 0 && r.World.Find(sim.Active).Destroyed()
+	// A wreck has no autopilot, but that is not the autopilot letting go.
+	if r.Until != nil && (!lost || r.Until.String() != PilotLetsGo) {
 		if met, err := r.Until.Eval(); met || err != nil {
 			return Reached, true, err
 		}
 	}
-	if r.Length < 0 && r.World.Find(sim.Active).Destroyed() {
+	if lost {
 		return Destroyed, true, nil
 	}
 	return outOfTime, late, nil

@@ -1,6 +1,12 @@
 package flatout
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gantry-sim/gantry/internal/expression"
+	"github.com/gantry-sim/gantry/internal/sim"
+)
 
 // Shortfall says why a run that ended so has failed, or is empty if it has not.
 func (r *Run) Shortfall(ending Ending) string {
@@ -13,4 +19,14 @@ func (r *Run) Shortfall(ending Ending) string {
 		return fmt.Sprintf("the recording ended before %v (%s)", r.Until, r.Until.Explain())
 	}
 	return ""
+}
+
+// Wreck says that the active vessel has been destroyed, unless the user's conditions ask about that
+// themselves. It is empty otherwise.
+func (r *Run) Wreck(expects []*expression.Condition) string {
+	asks := func(c *expression.Condition) bool { return c.Reads("vessel.situation") }
+	if !r.World.Find(sim.Active).Destroyed() || asks(r.Until) || slices.ContainsFunc(expects, asks) {
+		return ""
+	}
+	return "the vessel was destroyed; to allow that, name vessel.situation in --expect or --until"
 }

@@ -136,7 +136,7 @@ func (w *World) Resolve(name string) (*Signal, error) {
 // hint also knows a name whose group was left out, such as "altitude".
 func hint(name string, names []string) string {
 	for _, n := range names {
-		if strings.HasSuffix(strings.ToLower(n), "."+strings.ToLower(name)) {
+		if strings.HasSuffix(strings.ToLower(n), "."+strings.ToLower(name)) || strings.HasPrefix(name, n+"_") { // as kRPC's periapsis_altitude
 			return fmt.Sprintf(" (did you mean %q?)", n)
 		}
 	}

@@ -125,7 +125,7 @@ func (f *flight) judge(ending flatout.Ending, failure error) (Row, error) {
 	if failure != nil {
 		faults = append(faults, failure.Error())
 	}
-	if why := f.Shortfall(ending); why != "" {
+	if why := cmp.Or(f.Shortfall(ending), f.Wreck(f.expects)); why != "" && !strings.Contains(strings.Join(faults, ""), why) {
 		faults = append(faults, why)
 	}
 	for _, c := range f.expects {

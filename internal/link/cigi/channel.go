@@ -22,6 +22,9 @@ const reorderWindow = 250 * time.Millisecond
 // Channel is an image generator that draws on a Screen.
 type Channel struct {
 	end
+	// Notify, if set before Run, is told of each new host.
+	Notify func(message string)
+
 	screen ig.Screen
 	bodies []*body.Body
 	nearby func(netip.Addr) bool
@@ -109,6 +112,9 @@ func (c *Channel) receive(b []byte, now time.Time) {
 		return
 	case c.from != c.host:
 		c.host, c.stage, c.clock = c.from, newStage(), hostClock{}
+		if c.Notify != nil && now.Sub(c.heard) >= silence { // so that hosts that take turns do not flood the terminal
+			c.Notify(fmt.Sprintf("Driven by the CIGI host at %v.", c.from))
+		}
 	case int32(control.Frame-c.control.Frame) < 0 && now.Sub(c.heard) < reorderWindow:
 		c.Fault(faultLate, "")
 		return

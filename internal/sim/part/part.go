@@ -108,9 +108,6 @@ func (p *Part) Cost() float64 {
 // Activate turns on the part's OnUpdate and OnFixedUpdate hooks, as staging does.
 func (p *Part) Activate() { p.Active = true }
 
-// IsControllable reports whether the part's assembly answers to its controls.
-func (p *Part) IsControllable() bool { return p.Assembly.Controllable() }
-
 // Flight returns the inputs and outputs of the present tick.
 func (p *Part) Flight() *Flight { return &p.Assembly.Flight }
 
