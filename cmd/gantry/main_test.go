@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,11 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gantry": mai
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){"status": status, "shape": shape, "occupy": occupy}
 
 func TestCommands(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands, Setup: func(env *testscript.Env) error {
+		client, err := filepath.Abs("../../internal/host/script/testdata/client") // a stand-in for kRPC's
+		env.Setenv("CLIENT", client)
+		return err
+	}})
 }
 
 func TestCommandsOnPublishedFiles(t *testing.T) {

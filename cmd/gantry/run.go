@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gantry-sim/gantry/internal/expression"
 	"github.com/gantry-sim/gantry/internal/flatout"
+	"github.com/gantry-sim/gantry/internal/gamedata"
+	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/host/script"
 	scriptscreen "github.com/gantry-sim/gantry/internal/krpc/screen"
 	"github.com/gantry-sim/gantry/internal/krpc/services"
@@ -46,7 +50,8 @@ another language steps the world by its calls, or needs --warp 1 if it sleeps. I
 in KRPC_ADDRESS, KRPC_RPC_PORT and KRPC_STREAM_PORT: ports 50000 and 50001 if they are free.
 
 The run ends with the script, or sooner at --for, --until or --timeout. It fails if the script does,
-if the vessel is destroyed and there is no --for, at --timeout, or if an --expect is false.`,
+at --timeout, if an --expect is false, or if the vessel is destroyed at the end and no --expect or
+--until names vessel.situation. A crash ends the run at once, unless there is a quicksave to load.`,
 		Example: `  gantry run krpc-orbit --expect "orbit.periapsis > 70000" -- python3 examples/krpc/orbit.py
   gantry run "My Rocket.craft" --for 120 --plot hover.png -- python3 hover.py
   gantry run krpc-hop --warp 1 --http 127.0.0.1:8370 -- node launch.js`,
@@ -99,6 +104,7 @@ func (s *scripted) run(ctx context.Context, name string, command []string) error
 	if err != nil {
 		return err
 	}
+	o.Quicksaves = s.quicksaves(scenario)
 	var result script.Result
 	var took time.Duration
 	s.pilotedBy = func(ctx context.Context) (flatout.Ending, error) {
@@ -118,12 +124,40 @@ func (s *scripted) run(ctx context.Context, name string, command []string) error
 		files.warn(unwritten)
 		return err
 	}
+	result.Failure = cmp.Or(result.Failure, s.wreck(run))
 	tellEnding(run, result, took)
 	if result.Failure != nil || err != nil {
 		files.warn(unwritten)
 		return errFailed
 	}
 	return unwritten
+}
+
+// quicksaves uses no file unless one is named, so that no run depends on what an earlier one left.
+func (s *scripted) quicksaves(scenario *gamedata.Scenario) (q host.Quicksaves) {
+	if s.settings.IsSet(keyQuick) {
+		q = quicksaves(s.settings.Get(keyQuick), scenario.ForSave())
+	}
+	if q.Earlier.World == nil && scenario.Saved != nil {
+		q.Earlier = host.Moment{World: scenario.Saved.World}
+	}
+	return q
+}
+
+// wreck is the failure of a run that ended with its vessel destroyed, unless the user allowed for that.
+func (s *scripted) wreck(run *flatout.Run) error {
+	var expects []*expression.Condition
+	for _, source := range s.expects {
+		c, err := run.Source().Condition(source)
+		if err != nil {
+			return err
+		}
+		expects = append(expects, c)
+	}
+	if why := run.Wreck(expects); why != "" {
+		return errors.New(why)
+	}
+	return nil
 }
 
 func (s *scripted) options(command []string) (o script.Options, err error) {
@@ -172,6 +206,8 @@ func tellEnding(run *flatout.Run, r script.Result, took time.Duration) {
 		tell("FAIL  %v  (%s)", r.Failure, flown)
 	case r.Ending == flatout.Reached:
 		tell("ok    the script was stopped at %v  (%s)", run.Until, flown)
+	case r.Ending == flatout.Destroyed:
+		tell("ok    the script was stopped once the vessel was destroyed  (%s)", flown)
 	case r.Ending == flatout.TimeUp:
 		tell("ok    the script was stopped when the time was up  (%s)", flown)
 	case run.Until != nil:

@@ -68,17 +68,22 @@ func start(o *Options, env []string) (p *process, err error) {
 	return p, nil
 }
 
-// end ends the script, if it still runs, and whatever it has left running.
-func (p *process) end() {
-	select {
-	case <-p.exited:
-	default:
+// end ends the script, if it still runs, and whatever it has left running. For the first part of
+// its grace, the notice, it is left to end by itself.
+func (p *process) end(notice time.Duration) {
+	if !p.exits(notice) {
 		p.ask()
-	}
-	select {
-	case <-p.exited:
-	case <-time.After(grace):
+		p.exits(grace - notice)
 	}
 	p.kill()
 	<-p.exited
+}
+
+func (p *process) exits(within time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(within):
+		return false
+	}
 }

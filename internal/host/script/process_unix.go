@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// shimNotice is how long the shim has to end a script that waits on the world, before the signal.
+const shimNotice = grace / 4
+
 // family is a process and all that it starts.
 type family struct{ group int }
 

@@ -9,6 +9,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// shimNotice is how long the shim has to end a script: all of the grace, since ask is final.
+const shimNotice = grace
+
 // family is a process and all that it starts: a job, which Windows ends when Gantry does.
 type family struct{ job windows.Handle }
 

@@ -31,6 +31,13 @@ func unpackShim() (dir string, err error) {
 	return dir, nil
 }
 
+// askForStacks has the shim in a folder, if there is one, print where the script is as it ends it.
+func askForStacks(dir string) {
+	if dir != "" {
+		_ = os.WriteFile(filepath.Join(dir, "late"), nil, 0o600) // the verdict stands without them
+	}
+}
+
 // withShim adds to an environment what makes Python load the shim. Of two entries, the later counts.
 func withShim(env []string, dir string, worldClock bool) []string {
 	for _, entry := range slices.Backward(env) {

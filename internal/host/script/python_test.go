@@ -93,21 +93,6 @@ func TestSameScriptGetsTheSameFlight(t *testing.T) {
 	}
 }
 
-func TestLosingTheVesselFailsTheRun(t *testing.T) {
-	const dive = `
-import krpc, time
-ship = krpc.connect().space_center.active_vessel
-ship.control.throttle = 1
-ship.control.activate_next_stage()
-time.sleep(3)
-ship.control.pitch = 1
-time.sleep(1000)
-`
-	if got, said, err := fly(t.Context(), newRun(t, "krpc-hop"), python(t, "-c", dive)); err != nil || got.Ending != flatout.Destroyed || got.Failure == nil {
-		t.Errorf("got %+v, %v\n%s", got, err, said)
-	}
-}
-
 // BenchmarkOrbitScript is a whole run of the example, with Python's start. The target is 30 times real time.
 func BenchmarkOrbitScript(b *testing.B) {
 	for _, tc := range [][]string{{"sleeping", example}, {"spinning", "-c", withoutSleeps}} {

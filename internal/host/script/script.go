@@ -35,6 +35,8 @@ type Options struct {
 	Paced   bool          // the world runs by the clock, at its warp, and not in lock-step
 	NoShim  bool          // Python is left as it is, and not even redirected
 
+	Quicksaves host.Quicksaves
+
 	// Link may give an address, origins and services. With no address, the usual ports are taken if
 	// they are free and FreePorts is not set, and otherwise any.
 	Link      krpc.Options
@@ -48,37 +50,41 @@ type Options struct {
 // Result says how a run ended. The world is left as it then stood.
 type Result struct {
 	Ending  flatout.Ending // Finished, unless a limit of the run's came first
-	Failure error          // the script failed or ran out of wall time, or the vessel was lost
+	Failure error          // the script failed or ran out of wall time
 	Flown   float64        // s
 }
 
 // Fly serves a run's world until the script ends or the run does, and then ends the script and its
 // children. A run with no length has no limit of time. An error is Gantry's, not the script's.
+// Whether a destroyed vessel fails the run is for the caller to ask of Run.Wreck.
 func Fly(ctx context.Context, run *flatout.Run, o Options) (Result, error) {
 	if o.Notify == nil {
 		o.Notify = func(string) {}
 	}
-	run.Endless = true
+	if run.Length < 0 { // with a length, it is left to the flight to end a run at a crash
+		defer func(none float64) { run.Length = none }(run.Length)
+		run.Length = flatout.MaxLength
+	}
 	f := &flight{run: run, over: make(chan struct{}), left: make(chan struct{}, 1)}
-	link, env, cleanUp, err := o.prepare(f)
+	env, shimDir, err := o.prepare(f)
 	if err != nil {
 		for _, l := range o.Links {
 			_ = l.(io.Closer).Close() // the error that matters is the one that led here
 		}
 		return Result{}, err
 	}
-	defer cleanUp()
+	defer func() { _ = os.RemoveAll(shimDir) }()
 
-	h := f.begin(ctx, host.Options{Lockstep: !o.Paced, Notify: o.Notify})
+	h := f.begin(ctx, host.Options{Lockstep: !o.Paced, Notify: o.Notify, Quicksaves: o.Quicksaves})
 	// The host outlives the script, which would otherwise complain of a lost connection.
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var group sync.WaitGroup
 	var hostErr error
 	group.Go(func() {
 		defer stop()
-		hostErr = h.Run(serving, append(slices.Clip(o.Links), link)...)
+		hostErr = h.Run(serving, append(slices.Clip(o.Links), f.link)...)
 	})
-	failure, err := o.attend(ctx, serving, f, link, env)
+	failure, err := o.attend(ctx, serving, f, env, shimDir)
 	stop()
 	group.Wait()
 	result, flightErr := f.result()
@@ -86,19 +92,19 @@ func Fly(ctx context.Context, run *flatout.Run, o Options) (Result, error) {
 	return result, cmp.Or(err, flightErr, hostErr)
 }
 
-// prepare opens the link, and returns the script's environment.
-func (o *Options) prepare(f *flight) (link *lockstep.Link, env []string, cleanUp func(), err error) {
+// prepare opens the link, and returns the script's environment and the shim's folder, if it has one.
+func (o *Options) prepare(f *flight) (env []string, shimDir string, err error) {
 	if err := Check(o.Command, o.Dir); err != nil {
-		return nil, nil, nil, err
+		return nil, "", err
 	}
 	options := o.Link
 	if options.Before, options.Left = f.gate, f.leaving; options.Register == nil {
 		options.Register = services.Register
 	}
-	if link, err = o.listen(options); err != nil {
-		return nil, nil, nil, err
+	if f.link, err = o.listen(options); err != nil {
+		return nil, "", err
 	}
-	addr := link.Addr()
+	addr := f.link.Addr()
 	if addr.Addr().IsUnspecified() {
 		addr = netip.AddrPortFrom(usualAddr.Addr(), addr.Port())
 	}
@@ -106,14 +112,14 @@ func (o *Options) prepare(f *flight) (link *lockstep.Link, env []string, cleanUp
 		fmt.Sprint("KRPC_ADDRESS=", addr.Addr()), fmt.Sprint("KRPC_RPC_PORT=", addr.Port()), fmt.Sprint("KRPC_STREAM_PORT=", addr.Port()+1),
 	})
 	if o.NoShim {
-		return link, env, func() {}, nil
+		return env, "", nil
 	}
 	dir, err := unpackShim()
 	if err != nil {
-		return nil, nil, nil, errors.Join(err, link.Close())
+		return nil, "", errors.Join(err, f.link.Close())
 	}
 	worldClock := !o.Paced || f.run.World.Warp != 1
-	return link, withShim(env, dir, worldClock), func() { _ = os.RemoveAll(dir) }, nil
+	return withShim(env, dir, worldClock), dir, nil
 }
 
 func (o *Options) listen(options krpc.Options) (*lockstep.Link, error) {
@@ -138,7 +144,7 @@ func (o *Options) listen(options krpc.Options) (*lockstep.Link, error) {
 }
 
 // attend runs the script until something ends the flight, and returns the script's failure.
-func (o *Options) attend(ctx, serving context.Context, f *flight, link *lockstep.Link, env []string) (failure, err error) {
+func (o *Options) attend(ctx, serving context.Context, f *flight, env []string, shimDir string) (failure, err error) {
 	defer f.stop()
 	if f.isOver() {
 		return nil, nil
@@ -151,21 +157,33 @@ func (o *Options) attend(ctx, serving context.Context, f *flight, link *lockstep
 	if o.Timeout > 0 {
 		timeout = time.After(o.Timeout)
 	}
-	defer func() { o.remark(link) }()
+	defer func() { o.remark(f.link) }()
 	select {
 	case <-p.exited:
-		p.end()
-		f.seeOff(serving, link)
+		over := f.isOver()
+		if p.end(0); over { // the shim ended it
+			return nil, nil
+		}
+		if f.link.Joined() {
+			f.seeOff(serving, 0)
+			f.lastTick(serving)
+		}
 		return p.err, nil
 	case <-timeout:
 		failure = fmt.Errorf("the script was still running after %v of wall time", o.Timeout)
+		askForStacks(shimDir)
 	case <-ctx.Done():
 		err = ctx.Err()
 	case <-f.over:
 	case <-serving.Done():
 	}
 	f.stop()
-	p.end()
+	var notice time.Duration
+	if f.link.Synced() {
+		notice = shimNotice
+		_ = f.host.Do(serving) // it wakes those that wait on the world
+	}
+	p.end(notice)
 	return failure, err
 }
 

@@ -118,8 +118,8 @@ func TestVerdicts(t *testing.T) {
 		flown              float64
 		failure, note      string
 	}{
-		{name: "ends", steps: "sleep", length: -1, ending: flatout.Finished, flown: 10, note: "must take them from KRPC_RPC_PORT"},
-		{name: "fails", steps: "sleep fail", length: -1, ending: flatout.Finished, flown: 10, failure: "exited with status 3"},
+		{name: "ends", steps: "sleep", length: -1, ending: flatout.Finished, flown: 10.02, note: "must take them from KRPC_RPC_PORT"},
+		{name: "fails", steps: "sleep fail", length: -1, ending: flatout.Finished, flown: 10.02, failure: "exited with status 3"},
 		{name: "crashes", steps: "die hang", length: -1, ending: flatout.Finished, failure: "the script ", note: "never connected"},
 		{name: "hangs", steps: "hang", length: -1, ending: flatout.Finished, timeout: 50 * time.Millisecond, failure: "still running after 50ms"},
 		{name: "time is up", steps: "sleep fail", length: 4, ending: flatout.TimeUp, flown: 4},

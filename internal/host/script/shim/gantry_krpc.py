@@ -9,16 +9,19 @@ from __future__ import annotations
 import collections
 import functools
 import os
+import socket
 import struct
 import sys
 import threading
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, Iterable
 
+from gantry_ending import OVER, ending
 from gantry_loop import Read
 from gantry_scheduler import Scheduler, Task, World, always, tell
 
 HEAD = struct.Struct("<dd?")  # of Sync's answer: the clock, a tick's length, and whether the script spins
+KEEPER = b"Gantry's clock"  # the name of the shim's own connection, which flight.go knows
 
 
 def varint(n: int) -> bytes:
@@ -54,7 +57,6 @@ class Session:
         self.sessions, self.client, self.connection = sessions, client, connection
         self.buffer = bytearray()
         self.unanswered = 0  # more than one after Ctrl-C has cut a call short
-        self.offset: float | None = None  # of the script's clock from the server's
         self.spinning = False
         self.updates: collections.deque[Any] = collections.deque()
         self.updater: Task | None = None  # the thread that calls callbacks, while it is idle
@@ -83,22 +85,24 @@ class Session:
 
     def receive(self) -> Any:
         while True:
-            response = self.sessions.schema.Response.FromString(self.next_message())
+            message = self.next_message()
+            response = self.sessions.schema.Response.FromString(message)
             self.unanswered -= 1
             if response.results and response.results[-1].value:
                 self.absorb(skip_varint(response.results[-1].value))
+            elif OVER.encode() in message:
+                self.sessions.scheduler.finish()
             elif not response.HasField("error"):
                 raise OSError("Gantry has stopped")
             if not self.unanswered:
                 return response
 
     def absorb(self, answer: bytes) -> None:
-        scheduler = self.sessions.scheduler
+        sessions, scheduler = self.sessions, self.sessions.scheduler
         clock, scheduler.frame, self.spinning = HEAD.unpack_from(answer)
-        if self.offset is None:
-            others = [s.offset for s in self.sessions.open if s.offset is not None]
-            self.offset = others[0] if others else scheduler.now - clock
-        scheduler.tick = clock + self.offset
+        if sessions.offset is None:
+            sessions.offset = scheduler.now - clock
+        scheduler.tick = clock + sessions.offset
         scheduler.now = max(scheduler.now, scheduler.tick)
         if len(answer) > HEAD.size:
             self.updates.append(self.sessions.schema.StreamUpdate.FromString(answer[HEAD.size :]).results)
@@ -139,9 +143,32 @@ class Sessions(World):
     def __init__(self, scheduler: Scheduler, schema: ModuleType) -> None:
         self.scheduler, self.schema = scheduler, schema
         self.open: list[Session] = []
+        self.offset: float | None = None  # of the script's clock from the server's
+        self.keeper: Session | None = None  # keeps time while the script has no connection
+        self.lost = False  # Gantry has gone
 
     def connected(self) -> bool:
-        return bool(self.open)
+        return not self.lost
+
+    def add(self, session: Session) -> None:
+        self.open.append(session)
+        self.lost = False
+        if self.keeper is not None:
+            self.keeper.connection._socket.close()
+            self.keeper = None
+
+    def keep_time(self, until: float) -> None:
+        try:
+            if self.keeper is None:
+                address = os.environ["KRPC_ADDRESS"], int(os.environ["KRPC_RPC_PORT"])
+                self.keeper = Session(self, None, SimpleNamespace(_socket=socket.create_connection(address)))
+                self.keeper.send(field(2, KEEPER))
+                self.keeper.next_message()
+                self.keeper.unanswered = 0
+            self.keeper.send(waiting_sync(until - (self.offset or 0.0), ()))
+            self.keeper.receive()
+        except OSError:
+            self.lost = True
 
     def watched(self) -> bool:
         return any(s.watched() for s in self.open)
@@ -154,10 +181,12 @@ class Sessions(World):
         return None
 
     def advance(self, until: float) -> None:
+        if not self.open:
+            return self.keep_time(until)
         first, *others = self.open
         if any(s.watched() for s in others):
             until = self.scheduler.tick + self.scheduler.frame
-        request = waiting_sync(until - (first.offset or 0.0), first.watched())
+        request = waiting_sync(until - (self.offset or 0.0), first.watched())
         for session in first, *others:
             try:
                 session.send(request if session is first else PLAIN_SYNC)
@@ -178,7 +207,7 @@ def follow_world(krpc: ModuleType, scheduler: Scheduler) -> None:
             scheduler.world = Sessions(scheduler, schema)
         client._gantry = session = Session(scheduler.world, client, rpc_connection)
         real_init(client, rpc_connection, *args, **kwargs)
-        session.sessions.open.append(session)
+        session.sessions.add(session)
         scheduler.wait(task, always)  # the client's thread starts, or it would seem to be kept waiting
 
     def invoke(client: Any, *args: Any, **kwargs: Any) -> Any:
@@ -190,6 +219,7 @@ def follow_world(krpc: ModuleType, scheduler: Scheduler) -> None:
         finally:
             task.inside = False
             spinning, client._gantry.spinning = client._gantry.spinning, False
+            scheduler.heed(task)
             if spinning and task.loop.takes_hint(scheduler.tick):
                 scheduler.next_tick(task)
 
@@ -239,6 +269,8 @@ def redirect(krpc: ModuleType) -> None:
 def install(krpc: ModuleType, scheduler: Scheduler | None) -> None:
     try:
         redirect(krpc)
+        # A call that waits on the world holds its connection for good, once the run is over.
+        ending.install(krpc, lambda client: scheduler is not None and not client._gantry.unanswered)
         if scheduler is not None:
             follow_world(krpc, scheduler)
     except AttributeError as error:

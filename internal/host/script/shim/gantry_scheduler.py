@@ -14,6 +14,7 @@ import threading
 import time
 from typing import Callable
 
+from gantry_ending import ending
 from gantry_loop import Loop
 
 wall_sleep, wall_clock = time.sleep, time.monotonic
@@ -24,6 +25,7 @@ READINGS_PER_TICK = 100
 LONGEST_STRIDE = 10.0  # s that the world advances before threads that were away get a look
 PATIENCE = 2.0  # s of wall time that a thread may keep its turn while others need one
 PATIENCE_AGAIN = 0.05  # for a thread that has done so before
+LAST_SLEEPS = 10.0  # s that a script may sleep, in no time, as it tidies up after the run
 
 
 def never() -> bool:
@@ -67,6 +69,7 @@ class Task:
         self.deadline = math.inf
         self.inside = False  # the shim: it cannot lose its turn, and waits as threads usually do
         self.done = False
+        self.doomed = False  # the run is over, and it has yet to hear
         self.patience = PATIENCE
         self.readings = 0  # of the clock, since it last waited
         self.loop = Loop()
@@ -78,6 +81,7 @@ class Scheduler:
         self.now = 0.0  # s on the script's clock
         self.tick = 0.0  # what it read at the world's last tick
         self.frame = 0.02  # s between ticks
+        self.last = math.inf  # once the run is over, the time at which every wait is cut short
         self.forget()
 
     def forget(self) -> None:
@@ -155,6 +159,24 @@ class Scheduler:
             raise
         finally:
             task.inside = False
+        self.heed(task)
+
+    def finish(self) -> None:
+        """Ends the run. Threads that idle, as a pool's do, are left for the main one to wind up."""
+        ending.begin()
+        if self.last == math.inf:
+            self.last = self.now + LAST_SLEEPS
+            main = threading.main_thread()
+            with self.mutex:
+                for task in self.waiting:
+                    task.doomed = not ending.unwinding if task.thread is main else task.deadline < math.inf
+                if self.holder is not None and self.holder not in self.waiting:
+                    self.holder.doomed = not (ending.unwinding and self.holder.thread is main)
+
+    def heed(self, task: Task) -> None:
+        if task.doomed:
+            task.doomed = False
+            ending.interrupt()
 
     def after(self, seconds: float) -> float:
         return self.now + max(seconds, READING)
@@ -191,11 +213,13 @@ class Scheduler:
             self._advance(deadline)
 
     def _can_run(self, task: Task) -> bool:
-        return task.deadline <= self.now or task.ready()
+        return task.doomed or task.deadline <= self.now or task.ready()
 
     def _advance(self, deadline: float) -> None:
         following = self.tick + self.frame
-        if deadline == math.inf and not self.world.watched():
+        if ending.begun:
+            self._wind_down(deadline)
+        elif deadline == math.inf and not self.world.watched():
             wall_sleep(0.001)  # only something outside can end this wait
         elif not self.world.connected():
             until = min(deadline, following)
@@ -209,6 +233,17 @@ class Scheduler:
             self.world.advance(following if self.away else min(deadline, self.tick + LONGEST_STRIDE))
             if self.now < deadline <= self.tick + SLACK:
                 self.now = deadline
+
+    def _wind_down(self, deadline: float) -> None:
+        if self.last == math.inf:
+            self.finish()
+        elif deadline <= self.last:
+            self.now = self.tick = deadline
+        else:
+            wall_sleep(PATIENCE_AGAIN)  # a script that swallows every exception must not flood the terminal
+            with self.mutex:
+                for task in self.waiting:
+                    task.doomed = True
 
     def _park(self, task: Task) -> None:
         """Waits for the turn, and takes it from a thread that is stuck where the shim cannot see."""

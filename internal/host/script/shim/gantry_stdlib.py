@@ -7,6 +7,7 @@ Until the scheduler is active, everything here does as it always did.
 from __future__ import annotations
 
 import _thread
+import gc
 import math
 import os
 import threading
@@ -14,11 +15,14 @@ import time
 from types import ModuleType, SimpleNamespace
 from typing import Any, Callable
 
-from gantry_scheduler import Scheduler, Task, never, wall_clock, wall_sleep
+from gantry_ending import Ended
+from gantry_scheduler import Scheduler, Task, never, tell, wall_clock, wall_sleep
 
 # What the monotonic clocks read when the world's takes over. It is fixed so that differences between
 # readings round alike in every run; the time of day starts on a whole second for the same reason.
 ORIGIN = 1000.0
+
+REPLACED: list[object] = []  # Python's cache of methods may point to these, and holds no reference
 
 Patch = Callable[[ModuleType], None]
 
@@ -152,8 +156,11 @@ def patch_threads(scheduler: Scheduler) -> None:
             tasks = (getattr(t, "_gantry_task", None) for t in threading.enumerate() if not t.daemon)
             return all(t is None or t is me or t.done for t in tasks)
 
-        if me is not None:
-            scheduler.wait(me, finished)
+        while me is not None:
+            try:
+                return scheduler.wait(me, finished)
+            except Ended:  # the others are unwinding too
+                pass
 
     for method in start, join, is_alive:
         setattr(threading.Thread, method.__name__, method)
@@ -179,6 +186,27 @@ class Selector:
         return events
 
 
+def patch_datetime(module: ModuleType, clocks: Clocks) -> None:
+    """Changes the class itself: a subclass would upset isinstance, pickles and C extensions.
+
+    today needs nothing, since it asks time.time.
+    """
+
+    def now(cls: Any, tz: Any = None) -> Any:
+        return cls.fromtimestamp(clocks.time(), tz)
+
+    def utcnow(cls: Any) -> Any:
+        return now(cls, module.timezone.utc).replace(tzinfo=None)
+
+    # A built-in class refuses setattr, but the collector knows the dictionary behind its proxy.
+    for members in gc.get_referents(vars(module.datetime)):
+        if isinstance(members, dict) and "now" in members:
+            REPLACED.append(dict(members))
+            members.update(now=classmethod(now), utcnow=classmethod(utcnow))
+    if getattr(module.datetime.now, "__func__", None) is not now:
+        tell("in this Python, datetime.now() keeps the wall's clock, so time the flight with time.time()")
+
+
 def install(scheduler: Scheduler, after_import: Callable[[str, Patch], None]) -> None:
     clocks = Clocks(scheduler)
     for name in "sleep", "time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf_counter_ns":
@@ -200,6 +228,7 @@ def install(scheduler: Scheduler, after_import: Callable[[str, Patch], None]) ->
         module.BaseEventLoop._run_once = run_once_by_turns
 
     after_import("asyncio.base_events", patch_asyncio)
+    after_import("datetime", lambda m: patch_datetime(m, clocks))
     after_import("queue", lambda m: vars(m).update(time=clocks.glance, SimpleQueue=m._PySimpleQueue))
     # Other processes go by the wall's clock, so waits for them must too.
     after_import("subprocess", lambda m: vars(m).update(time=clocks.wall, _time=wall_clock))

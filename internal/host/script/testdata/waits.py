@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import pickle
 import queue
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 
 import krpc
 
@@ -53,6 +55,14 @@ with takes("a spin on the clock", 1, late=1):
     end = time.time() + 1
     while time.time() < end:
         pass
+
+with takes("a wait for a date", 3, late=1):
+    end = datetime.now() + timedelta(seconds=3)
+    while datetime.now() < end:
+        time.sleep(TICK)
+    assert type(end) is datetime is type(datetime.min) and pickle.loads(pickle.dumps(end)) == end
+    for date in datetime.today(), datetime.now(timezone.utc), datetime.utcnow().replace(tzinfo=timezone.utc):
+        assert abs(date.timestamp() - time.time()) < 1e-3
 
 with takes("a wait for an update", TICK), now.condition:
     now.wait()
@@ -102,5 +112,11 @@ with takes("asyncio", 2, late=1):
 
 with takes("another process", 0):
     subprocess.run([sys.executable, "-c", "import time; time.sleep(0.05)"], check=True, timeout=60)
+
+time.sleep(1)
+began = world.read("time")
+conn.close()
+time.sleep(500)
+assert abs(krpc.connect().gantry.read("time") - began - 500) < 1e-9, "a sleep between connections must move the world"
 
 threading.Timer(5, print, ["a thread outlived the script"]).start()

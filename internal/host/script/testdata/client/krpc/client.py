@@ -14,7 +14,11 @@ REALS = {DOUBLE: struct.Struct("<d"), FLOAT: struct.Struct("<f")}
 class Connection:
     def __init__(self, address, port):
         self._socket = socket.create_connection((address, port))
-        self.close, self.reader = self._socket.close, self._socket.makefile("rb")
+        self.reader = self._socket.makefile("rb")
+
+    def close(self):
+        self.reader.close()
+        self._socket.close()
 
     def send_message(self, request):
         self._socket.sendall(varint(len(request)) + request)
@@ -78,6 +82,9 @@ class Client:
                 self.described[(service[1] + procedure[1]).decode().replace("_", "").lower()] = service[1], procedure
         self.krpc, self.space_center, self.gantry = (Remote(self, name) for name in ("KRPC", "SpaceCenter", "Gantry"))
         threading.Thread(target=streammanager.update_thread, args=(self._stream_manager, streams, threading.Event()), daemon=True).start()
+
+    def close(self):
+        self.calls.close()
 
     def exchange(self, call):
         self.calls.send_message(Request(field(1, call)))
