@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/flatout"
 	"github.com/gantry-sim/gantry/internal/host"
 	"github.com/gantry-sim/gantry/internal/host/lockstep"
@@ -50,14 +49,8 @@ type flight struct {
 func (f *flight) begin(ctx context.Context, o host.Options) *host.Host {
 	f.run.World.Paused = false
 	f.course = f.run.Begin()
-	write := o.Quicksaves.Write
 	f.saved.Store(o.Quicksaves.Earlier.World != nil)
-	o.Quicksaves.Write = func(world *cfg.Node) error {
-		if f.saved.Store(true); write == nil {
-			return nil
-		}
-		return write(world)
-	}
+	o.Quicksaves.Write = noting(&f.saved, o.Quicksaves.Write)
 	o.Limit = f.room
 	o.Observe = func() {
 		if ending, over, err := f.course.Visit(ctx); over {
@@ -68,6 +61,16 @@ func (f *flight) begin(ctx context.Context, o host.Options) *host.Host {
 	}
 	f.host = host.NewWith(f.run.World, o)
 	return f.host
+}
+
+// noting has write, which may be nil, set a flag too. What is written is no business of this package.
+func noting[T any](called *atomic.Bool, write func(T) error) func(T) error {
+	return func(what T) error {
+		if called.Store(true); write == nil {
+			return nil
+		}
+		return write(what)
+	}
 }
 
 func (f *flight) destroyed() bool { return f.run.World.Find(sim.Active).Destroyed() }
