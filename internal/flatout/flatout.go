@@ -68,8 +68,6 @@ type Run struct {
 	Length float64               // s; negative if none was given
 	Until  *expression.Condition // may be nil
 	Cues   []Cue
-	// Endless lifts the limits of a run that has no length, for a script that will end it.
-	Endless bool
 	// Sample, if set, is called at the start, every Every seconds (0: every tick) and at the end.
 	Sample func() error
 	Every  float64
@@ -145,8 +143,6 @@ func (r *Run) deadline() (int64, Ending) {
 	switch {
 	case r.Length >= 0:
 		return r.World.TickAt(r.Length), TimeUp
-	case r.Endless:
-		return r.World.TickAt(MaxLength), TimeUp
 	case r.Until != nil:
 		return r.World.TickAt(last + Patience), GaveUp
 	}

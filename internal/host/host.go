@@ -234,7 +234,7 @@ func (h *Host) apply(b batch) {
 	case err != nil:
 	case event == "":
 		err = h.change(b.commands, nil)
-	case !h.quickLimit.Allow():
+	case !h.options.Lockstep && !h.quickLimit.Allow(): // in lock-step, the wall's clock must decide nothing
 		err = fmt.Errorf("%s: %w", event, ErrBusy)
 	case event == sim.Quickload:
 		err = h.goBack(b.commands, h.quick)

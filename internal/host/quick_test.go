@@ -109,6 +109,14 @@ func TestRefusedHostEventsChangeNothing(t *testing.T) {
 	})
 }
 
+func TestLockstepHasNoLimitOfQuickloads(t *testing.T) {
+	runningWith(t, func(*sim.World) Options { return Options{Lockstep: true} }, func(t *testing.T, h *Host, _ chan string) {
+		for range 3 * quickBurst {
+			check(t, h.Do(t.Context(), fire(sim.Revert)))
+		}
+	})
+}
+
 func TestQuicksaveIsWrittenOffTheTick(t *testing.T) {
 	var disk chan error
 	runningWith(t, func(*sim.World) Options {
