@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"time"
 
 	"github.com/gantry-sim/gantry/cfg"
 	"github.com/gantry-sim/gantry/internal/gamedata"
@@ -18,6 +19,17 @@ func spareMemory(vessels int) {
 	if vessels >= largeWorld && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(5)
 	}
+}
+
+// settling is how long a large world takes to make the garbage of its start, such as by staging.
+const settling = 2 * time.Second
+
+// shrink gives that garbage's memory back to the system, unless the result is called first.
+func shrink(world *sim.World) (cancel func() bool) {
+	if len(world.Vessels) < largeWorld {
+		return func() bool { return false }
+	}
+	return time.AfterFunc(settling, debug.FreeOSMemory).Stop
 }
 
 // rebuilder returns what makes a large world's start again, since a snapshot to revert to would

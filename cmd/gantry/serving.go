@@ -70,6 +70,7 @@ func (s *serving) serve(ctx context.Context, world *sim.World, title string, opt
 		return err
 	}
 	o.Notify = func(message string) { tell("%s", message) }
+	defer shrink(world)()
 	h := host.NewWith(world, o)
 	ctx, stop := interruptible(ctx)
 	tell("%s\n%s\nCtrl-C stops.", title, strings.Join(wired.banner, "\n"))

@@ -91,7 +91,7 @@ func (w *World) join(host, guest *berth) {
 		Along(apart.Cross(drift), v.Mass.Total*share)
 
 	turn := v.Attitude.Inverse().Mul(geom.Between(guest.out, host.out.Neg())).Mul(g.Attitude).Unit()
-	g.Reference.FormerID, g.Reference.FormerName = g.ID, g.Name
+	g.Reference.Former = &part.Former{ID: g.ID, Name: g.Name}
 	v.logf("Docked with %s", g.Name)
 	v.Absorb(host.Dock, guest.Dock, geom.Pose{Pos: host.At.Sub(turn.Rotate(guest.At)), Rot: turn})
 

@@ -23,6 +23,7 @@ const (
 	// turnsPerWorker is into how many blocks each one's share is cut, so that one that is held up
 	// does not hold up the tick.
 	turnsPerWorker = 16
+	leastBlock     = 8 // vessels
 )
 
 // fly steps every free vessel, and returns all their marks together. Each touches only itself, so
@@ -49,23 +50,32 @@ func (w *World) flyShared(workers int, t, dt float64) mark {
 	}
 	var (
 		group sync.WaitGroup
-		taken atomic.Int64
 		all   atomic.Uint32
 	)
-	size := max(vesselsPerWorker/2, len(w.Vessels)/(workers*turnsPerWorker))
-	work := func() {
-		for {
-			end := int(taken.Add(int64(size)))
-			if end-size >= len(w.Vessels) {
-				return
+	// Each worker begins with the same share in every tick, which its core's cache still holds, and
+	// then helps with the others'.
+	taken := make([]struct {
+		atomic.Int64
+		_ [56]byte // a cache line each
+	}, workers)
+	size := max(leastBlock, len(w.Vessels)/(workers*turnsPerWorker))
+	work := func(own int) {
+		for i := range workers {
+			share := (own + i) % workers
+			first, last := share*len(w.Vessels)/workers, (share+1)*len(w.Vessels)/workers
+			for {
+				from := first + int(taken[share].Add(int64(size))) - size
+				if from >= last {
+					break
+				}
+				all.Or(uint32(w.flyBlock(from, min(from+size, last), t, dt, plugged)))
 			}
-			all.Or(uint32(w.flyBlock(end-size, min(end, len(w.Vessels)), t, dt, plugged)))
 		}
 	}
-	for range workers - 1 {
-		group.Go(work)
+	for i := 1; i < workers; i++ {
+		group.Go(func() { work(i) })
 	}
-	work()
+	work(0)
 	group.Wait()
 	return mark(all.Load())
 }

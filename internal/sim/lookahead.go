@@ -33,11 +33,14 @@ func lookAhead(queue []*Vessel) prefetch.List {
 	return nil
 }
 
+// usualRuns is room for the footprint of a small vessel.
+const usualRuns = 64
+
 func (v *Vessel) trace() {
-	l := make(prefetch.List, 0, 96)
-	prefetch.Value(&l, v)
+	l := &v.footprint.runs
+	*l, v.footprint.layout = slices.Grow((*l)[:0], usualRuns), v.Layouts
+	prefetch.Value(l, v)
 	l.Struct(v.motion)
 	l.Struct(v.pilot)
-	v.Footprint(&l)
-	v.footprint = footprint{slices.Clone(l), v.Layouts}
+	v.Footprint(l)
 }

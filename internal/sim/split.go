@@ -65,8 +65,10 @@ func (w *World) split(v *Vessel) {
 func (w *World) newPiece(from *Vessel, a *part.Assembly) *Vessel {
 	v := &Vessel{}
 	base, _, _ := strings.Cut(from.ID, "~")
-	former := a.Reference.FormerName
-	v.ID, a.Reference.FormerID, a.Reference.FormerName = a.Reference.FormerID, "", ""
+	former := ""
+	if was := a.Reference.Former; was != nil {
+		v.ID, former, a.Reference.Former = was.ID, was.Name, nil
+	}
 	for v.ID == "" || w.byID[v.ID] != nil {
 		w.Pieces++
 		v.ID = base + "~" + strconv.Itoa(w.Pieces)

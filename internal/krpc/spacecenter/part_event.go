@@ -58,8 +58,8 @@ func actionsOf(b *part.Base) (list []menuAction) {
 	}
 	for _, e := range b.Events() {
 		id := e.Name
-		if len(e.Actions) > 0 {
-			id = e.Actions[0]
+		if names := e.Actions(); names != nil {
+			id = names[0]
 		}
 		list = append(list, menuAction{menuItem{b, id, cmp.Or(e.GUIName, e.Name), true}, e.Name, e.Name})
 	}
@@ -138,7 +138,7 @@ func actionsIn(v *sim.Vessel, group control.Groups) (list []groupAction) {
 					continue
 				}
 				found, actions := groupAction{keyOfModule(b), e.Name, cmp.Or(e.GUIName, e.Name)}, actionsOf(b)
-				if i := slices.IndexFunc(actions, func(a menuAction) bool { return a.id == e.Name || slices.Contains(e.Actions, a.id) }); i >= 0 {
+				if i := slices.IndexFunc(actions, func(a menuAction) bool { return a.id == e.Name || slices.Contains(e.Actions(), a.id) }); i >= 0 {
 					found.id, found.label = actions[i].id, actions[i].label
 				}
 				list = append(list, found)

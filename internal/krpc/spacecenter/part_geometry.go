@@ -55,7 +55,7 @@ func (m partMount) pose(w *sim.World) (*sim.Vessel, geom.Pose, error) {
 			n := motor.Nozzles()[m.index]
 			push := n.Forward.Neg()
 			if m.spot == bentNozzle && (nozzle{motor, m.index}).gimbal() != nil {
-				push = push.Add(p.Deflection)
+				push = push.Add(p.Swing().Deflection)
 			}
 			return v, facing(p, n.Pos, push), nil
 		}

@@ -209,7 +209,7 @@ func (c *connection) look() (now sight) {
 	c.inspect(func(v *sim.Vessel) {
 		now.vessel = v.ID
 		for _, p := range v.Parts {
-			if p.FormerID != "" {
+			if p.Former != nil {
 				now.docked++
 			}
 		}

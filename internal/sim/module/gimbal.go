@@ -28,6 +28,7 @@ type Gimbal struct {
 	SwingY float64 `cfg:"swingY" field:",persist" range:"-100,100"`
 
 	engine       *nozzles
+	swing        *part.Swing
 	x, y         sweep
 	right, belly geom.Vec // the part's axes
 	follow, dt   float64  // the share of the gap that it closes in a tick of dt
@@ -49,6 +50,7 @@ func newGimbal() part.Module {
 
 // OnAwake declares the events.
 func (g *Gimbal) OnAwake() {
+	g.swing = g.Part.Swung()
 	g.AddEvent("Toggle", "Lock or free gimbal", func() { g.Locked = !g.Locked }, "ToggleAction").Category = "Gimbal"
 	g.AddEvent("Lock", "", func() { g.Locked = true }, "LockAction")
 	g.AddEvent("Free", "", func() { g.Locked = false }, "FreeAction")
@@ -84,17 +86,17 @@ func (g *Gimbal) Update(dt float64) {
 		return
 	}
 	var x, y float64
-	p.Leverage = geom.Vec{}
+	g.swing.Leverage = geom.Vec{}
 	if !g.Locked {
 		r, stick := g.engine.at.Sub(p.Assembly.Mass.Center), p.Flight().Input.Turn
 		if g.EnableRoll && offAxis(r) {
-			p.Leverage.X = g.help(geom.V(0, -r.Z, r.Y), stick.X, &x, &y)
+			g.swing.Leverage.X = g.help(geom.V(0, -r.Z, r.Y), stick.X, &x, &y)
 		}
 		if g.EnablePitch {
-			p.Leverage.Y = g.help(geom.V(r.Z, 0, -r.X), stick.Y, &x, &y)
+			g.swing.Leverage.Y = g.help(geom.V(r.Z, 0, -r.X), stick.Y, &x, &y)
 		}
 		if g.EnableYaw {
-			p.Leverage.Z = g.help(geom.V(-r.Y, r.X, 0), stick.Z, &x, &y)
+			g.swing.Leverage.Z = g.help(geom.V(-r.Y, r.X, 0), stick.Z, &x, &y)
 		}
 	}
 	if g.dt != dt {
@@ -105,7 +107,7 @@ func (g *Gimbal) Update(dt float64) {
 	limit := g.Limit * 0.01
 	g.SwingX = settle(geom.Lerp(g.SwingX, g.x.toward(x)*limit, g.follow))
 	g.SwingY = settle(geom.Lerp(g.SwingY, g.y.toward(y)*limit, g.follow))
-	p.Deflection = g.belly.Scale(g.SwingX).Along(g.right, g.SwingY)
+	g.swing.Deflection = g.belly.Scale(g.SwingX).Along(g.right, g.SwingY)
 }
 
 // offAxis reports whether an engine at r from the centre of mass can roll the vessel. If one on the

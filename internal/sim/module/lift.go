@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,6 @@ import (
 // LiftingSurface is a wing or fin.
 type LiftingSurface struct {
 	part.Base
-	aero.Curves
 	Coefficient float64 `cfg:"deflectionLiftCoeff" range:"0,1e6" gui:"Lift rating" format:"F2" category:"Wing"`
 	OwnDrag     bool    `cfg:"useInternalDragModel"`
 	Square      bool    `cfg:"perpendicularOnly"`
@@ -23,6 +23,7 @@ type LiftingSurface struct {
 	Hideable    bool    `cfg:"nodeEnabled"` // it does nothing while a part is joined at Node
 	Node        string  `cfg:"attachNodeName"`
 
+	curves      *aero.Curves // nil unless a file gives some
 	polar       *aero.Polar
 	first, last int // its entries in the assembly's wings
 }
@@ -31,9 +32,15 @@ func newLiftingSurface() part.Module { return &LiftingSurface{Coefficient: 1.5, 
 
 // OnLoad tabulates the curves.
 func (l *LiftingSurface) OnLoad(n *cfg.Node) error {
-	if l.polar == nil || slices.ContainsFunc(n.Nodes, func(c *cfg.Node) bool { return strings.HasSuffix(strings.ToLower(c.Name), "curve") }) {
-		l.polar = l.Polar()
+	if !slices.ContainsFunc(n.Nodes, func(c *cfg.Node) bool { return strings.HasSuffix(strings.ToLower(c.Name), "curve") }) {
+		l.polar = cmp.Or(l.polar, new(aero.Curves).Polar())
+		return nil
 	}
+	l.curves = cmp.Or(l.curves, new(aero.Curves))
+	if err := cfg.Unmarshal(n, l.curves); err != nil {
+		return err
+	}
+	l.polar = l.curves.Polar()
 	return nil
 }
 
@@ -50,7 +57,7 @@ func (l *LiftingSurface) lay(shares ...float64) {
 	wings := &l.Part.Assembly.Wings
 	l.first = len(wings.List)
 	// The game's other sets of curves are for the lift of blunt bodies, which the hull gives already.
-	blunt := l.CurveSet != "" && l.CurveSet != "Default" && l.Lift.Len() == 0
+	blunt := l.CurveSet != "" && l.CurveSet != "Default" && (l.curves == nil || l.curves.Lift.Len() == 0)
 	idle := blunt || l.Hideable && len(l.Part.Joints(l.Node)) > 0
 	for _, share := range shares {
 		if idle {

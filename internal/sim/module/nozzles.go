@@ -25,15 +25,15 @@ func findNozzles(p *part.Part, name string) nozzles {
 
 // fire applies a thrust in N, bent by the part's gimbal.
 func (n *nozzles) fire(p *part.Part, thrust float64) {
-	each := thrust * n.share
+	each, swing := thrust*n.share, p.Swing()
 	for i := range n.each {
 		t := &n.each[i]
-		dir := p.Deflection.Sub(t.Forward)
+		dir := swing.Deflection.Sub(t.Forward)
 		p.AddForce(dir.Scale(each/dir.Len()), t.Pos)
 	}
 	f := p.Flight()
 	f.Thrust += thrust
-	f.Authority = f.Authority.Along(p.Leverage, thrust)
+	f.Authority = f.Authority.Along(swing.Leverage, thrust)
 }
 
 // exhaust lets a gimbal find the nozzles of any kind of engine.
@@ -42,7 +42,7 @@ func (n *nozzles) exhaust() *nozzles { return n }
 func (n *nozzles) arrows(p *part.Part, thrust float64) (arrows []part.Arrow) {
 	for _, t := range n.each {
 		if thrust > 0 {
-			arrows = append(arrows, part.Arrow{Kind: "thrust", At: t.Pos, Force: p.Deflection.Sub(t.Forward).Unit().Scale(thrust / float64(len(n.each)))})
+			arrows = append(arrows, part.Arrow{Kind: "thrust", At: t.Pos, Force: p.Swing().Deflection.Sub(t.Forward).Unit().Scale(thrust / float64(len(n.each)))})
 		}
 	}
 	return arrows

@@ -142,7 +142,7 @@ func (a *Assembly) chooseReference() {
 	}
 	a.Reference = nil
 	root.walk(func(p, _ *Part) {
-		if a.Reference == nil && roles[Commander](p) != nil || p.FormerID != "" && (a.Reference == nil || a.Reference.FormerID == "") {
+		if a.Reference == nil && roles[Commander](p) != nil || p.Former != nil && (a.Reference == nil || a.Reference.Former == nil) {
 			a.Reference = p
 		}
 	})

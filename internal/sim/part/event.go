@@ -2,6 +2,7 @@ package part
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gantry-sim/gantry/internal/sim/control"
 )
@@ -9,10 +10,9 @@ import (
 // Event is something that a module can be told to do. Its module may change any attribute at any time.
 type Event struct {
 	EventAttributes
-	// Actions are the names under which a craft's ACTIONS node puts it in action groups.
-	Actions []string
-	Run     func()
+	Run func()
 
+	actions  *string // a line each, and shared; nil if there are none
 	declared *EventAttributes
 }
 
@@ -35,10 +35,21 @@ var undeclared EventAttributes
 // AddEvent declares an event that is active and shown under guiName, or hidden if that is empty.
 // Call it in OnAwake, and set other attributes on the result.
 func (b *Base) AddEvent(name, guiName string, run func(), actions ...string) *Event {
-	e := &Event{Run: run, Actions: actions, declared: &undeclared}
+	e := &Event{Run: run, declared: &undeclared}
+	if len(actions) > 0 {
+		e.actions = b.Part.Def.Library.shared.actions.of(strings.Join(actions, "\n"))
+	}
 	e.Name, e.Active, e.GUIActive, e.GUIName = name, true, guiName != "", guiName
 	b.events = append(b.events, e)
 	return e
+}
+
+// Actions are the names under which a craft's ACTIONS node puts the event in action groups.
+func (e *Event) Actions() []string {
+	if e.actions == nil {
+		return nil
+	}
+	return strings.Split(*e.actions, "\n")
 }
 
 // Events lists the module's events in the order declared.

@@ -18,7 +18,8 @@ func (a *Assembly) Footprint(l *prefetch.List) {
 			}
 		}
 		if busy {
-			prefetch.Span(l, &p.Active, &p.Leverage)
+			prefetch.Span(l, &p.Active, &p.swing)
+			prefetch.Value(l, p.swing)
 		}
 		for _, t := range p.taps {
 			t.Footprint(l)

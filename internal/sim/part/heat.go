@@ -30,7 +30,6 @@ const (
 type thermal struct {
 	*Part
 	*skin
-	modules  []Heated
 	capacity float64 // J/K inside, as of this step
 }
 
@@ -42,6 +41,7 @@ type skin struct {
 	inward   float64    // W/K from skin to inside
 	upward   float64    // W/K to the parent
 	sharp    float64    // 1 ÷ √radius
+	heated   bool       // the part has a Heated module
 }
 
 func (a *Assembly) layHeat(open [][6]aero.Face) {
@@ -51,7 +51,7 @@ func (a *Assembly) layHeat(open [][6]aero.Face) {
 		whole := (size.X*size.Y + size.X*size.Z + size.Y*size.Z) * math.Pi / 2
 		s := skin{
 			sharp: 1 / math.Sqrt(max(size.Y, size.Z, 0.6)/2), skinHeat: whole * skinDensity * specificHeat,
-			inward: whole * skinConductance * p.Def.Conductivity / usualConductivity,
+			heated: roles[Heated](p) != nil, inward: whole * skinConductance * p.Def.Conductivity / usualConductivity,
 		}
 		for k, f := range open[i] {
 			s.open[k], s.surface = f.Area, s.surface+f.Area*math.Pi/4
@@ -63,7 +63,7 @@ func (a *Assembly) layHeat(open [][6]aero.Face) {
 			}
 			s.upward = touching * jointConductance * min(p.Def.Conductivity, q.Def.Conductivity) / usualConductivity
 		}
-		a.heat[i] = thermal{Part: p, skin: p.Def.Library.shared.skins.of(s), modules: roles[Heated](p)}
+		a.heat[i] = thermal{Part: p, skin: p.Def.Library.shared.skins.of(s)}
 	}
 }
 
@@ -120,8 +120,10 @@ func (a *Assembly) stepHeat(dt float64) {
 		t.Temperature, t.Heat = max(1, t.Temperature+t.Heat/t.capacity), 0
 		share := t.weather(&c, dt)
 		exchange(&t.Skin, &t.Temperature, t.skinHeat, t.capacity, t.inward*share*dt)
-		for _, m := range t.modules {
-			m.OnHeat(dt)
+		for k := 0; t.heated && k < len(t.Modules); k++ {
+			if m, ok := t.Modules[k].(Heated); ok && t.Modules[k].Common().Enabled {
+				m.OnHeat(dt)
+			}
 		}
 	}
 	for i := range a.heat {

@@ -57,7 +57,7 @@ const pilotLevel = 3
 func (a *Assembly) arrange() {
 	a.layout = layout{SASLevel: -1}
 	for i, p := range a.Parts {
-		p.index = i
+		p.index = int32(i)
 		a.Radius = max(a.Radius, p.Point(p.Shape.Center).Len()+p.Shape.Size.Len()/2)
 		for k := range p.Tanks {
 			a.tanks = append(a.tanks, &p.Tanks[k])

@@ -121,7 +121,7 @@ func (b *Base) loadActions(actions *cfg.Node) error {
 		b.own.actions = nil
 	}
 	for _, action := range actions.Nodes {
-		i := slices.IndexFunc(b.events, func(e *Event) bool { return e.Name == action.Name || slices.Contains(e.Actions, action.Name) })
+		i := slices.IndexFunc(b.events, func(e *Event) bool { return e.Name == action.Name || slices.Contains(e.Actions(), action.Name) })
 		if i < 0 {
 			continue
 		}

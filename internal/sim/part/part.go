@@ -26,22 +26,26 @@ type Placement struct {
 	TargetID   string       `cfg:"target,omitempty"`    // the far end of a fuel line or strut
 	Symmetry   []string     `cfg:"twin"`
 	Nodes      []AttachNode `cfg:"NODE"` // if a craft knows them better than the part file
-	// FormerID and FormerName, on the reference part of the vessel that docked, wait for it to leave.
-	FormerID   string  `cfg:"formerId,omitempty"`
-	FormerName string  `cfg:"formerName,omitempty"`
-	Tag        string  `cfg:"tag,omitempty"` // the user's own name for it
-	Source     cfg.Pos `cfg:",pos"`
+	Former     *Former      // nil unless it is the reference part of a vessel that has docked
+	Tag        string       `cfg:"tag,omitempty"` // the user's own name for it
+	Source     cfg.Pos      `cfg:",pos"`
 
 	Saved *cfg.Node // holds RESOURCE and MODULE nodes that override the part file's; may be nil
 
 	Reversed bool `cfg:"reversed,omitempty"` // its surface joint belongs to the parent, since docking turned the tree round
 
-	// What a tick uses lies together, from here to a Part's Leverage.
+	// What a tick uses lies together, from here to a Part's swing.
 	Active      bool    `cfg:"active"`                    // it has been staged, or has nothing to stage
 	Temperature float64 `cfg:"temperature" range:"0,1e9"` // K; 0 starts it at roomTemperature
 	Skin        float64 `cfg:"skinTemperature" range:"0,1e9"`
 	Heat        float64 `cfg:"heat,omitempty"` // J taken in since heat was last stepped
 	Def         *Def
+}
+
+// Former is who a vessel was before it docked, and will be when it leaves. It must not be changed.
+type Former struct {
+	ID   string `cfg:"formerId,omitempty"`
+	Name string `cfg:"formerName,omitempty"`
 }
 
 // AttachNodes returns the part's stack nodes.
@@ -56,10 +60,7 @@ func (p *Placement) AttachNodes() []AttachNode {
 type Part struct {
 	Placement
 	Assembly *Assembly // nil once the part is destroyed
-	// Deflection is what a gimbal adds, this tick, to the unit direction of the part's thrust.
-	Deflection geom.Vec
-	// Leverage is the torque about each axis that the gimbal can make from each newton, in m.
-	Leverage geom.Vec
+	swing    *Swing    // nil without a gimbal
 
 	Parent   *Part
 	Children []*Part
@@ -71,9 +72,31 @@ type Part struct {
 	Transfers []Transfer
 
 	rack   *Rack
-	index  int
-	leaves int // the stage in which it is dropped, or −1
+	index  int32
+	leaves int32 // the stage in which it is dropped, or −1
 	taps   []*resource.Tap
+}
+
+// Swing is what a gimbal does to its part's thrust in this tick.
+type Swing struct {
+	Deflection geom.Vec // added to the thrust's unit direction
+	Leverage   geom.Vec // the torque about each axis that it can make from each newton, in m
+}
+
+// Swing is zero for a part with no gimbal.
+func (p *Part) Swing() (s Swing) {
+	if p.swing != nil {
+		s = *p.swing
+	}
+	return s
+}
+
+// Swung returns the part's Swing for a gimbal to set.
+func (p *Part) Swung() *Swing {
+	if p.swing == nil {
+		p.swing = new(Swing)
+	}
+	return p.swing
 }
 
 // load makes a blank part into the one that a placement describes.

@@ -46,15 +46,15 @@ func (a *Assembly) plumb() {
 func (a *Assembly) plumbing() resource.Plumbing {
 	pl := resource.Plumbing{Nodes: make([]resource.Node, len(a.Parts)), Joints: make([]resource.Link, 0, len(a.Parts))}
 	for i, p := range a.Parts {
-		pl.Nodes[i] = resource.Node{Tanks: p.Tanks, Crossfeed: p.Crossfeeds(), Priority: stagePriority*(p.leaves+1) + p.Priority, Leaves: p.leaves}
+		pl.Nodes[i] = resource.Node{Tanks: p.Tanks, Crossfeed: p.Crossfeeds(), Priority: stagePriority*(p.Leaves()+1) + p.Priority, Leaves: p.Leaves()}
 		if p.Parent == nil {
 			continue
 		}
 		if !p.seals(p.Node) && !p.Parent.seals(p.ParentNode) {
-			pl.Joints = append(pl.Joints, resource.Link{From: p.Parent.index, To: i})
+			pl.Joints = append(pl.Joints, resource.Link{From: int(p.Parent.index), To: i})
 		}
 		if p.Target != nil && roles[Conduit](p) != nil {
-			pl.Lines = append(pl.Lines, resource.Link{From: p.Parent.index, To: p.Target.index})
+			pl.Lines = append(pl.Lines, resource.Link{From: int(p.Parent.index), To: int(p.Target.index)})
 		}
 	}
 	return pl

@@ -9,10 +9,11 @@ import (
 // tables keeps one copy of each table that assemblies have worked out, so that a thousand vessels
 // of one design take the memory, and the cache, of one. It changes no result.
 type tables struct {
-	shapes interned[Shape]
-	hulls  interned[aero.Faces]
-	skins  interned[skin]
-	events interned[EventAttributes]
+	shapes  interned[Shape]
+	hulls   interned[aero.Faces]
+	skins   interned[skin]
+	events  interned[EventAttributes]
+	actions interned[string]
 }
 
 // maxInterned bounds each kind of table. Past it, sharing starts afresh.

@@ -1,6 +1,7 @@
 package part
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gantry-sim/gantry/cfg"
@@ -35,6 +36,11 @@ func (a *Assembly) Save(n *cfg.Node) error {
 		if err := cfg.Marshal(node, &p.Placement); err != nil {
 			return err
 		}
+		if p.Former != nil {
+			if err := cfg.Marshal(node, p.Former); err != nil {
+				return err
+			}
+		}
 		if err := saveTanks(p.Tanks, node); err != nil {
 			return err
 		}
@@ -67,8 +73,12 @@ func RestoreIn(rack *Rack, n *cfg.Node, defs map[string]*Def, state StartState) 
 		if pl.Def == nil {
 			return nil, cfg.Errorf(node.At("part"), "the part %q is not defined", node.Get("part"))
 		}
-		if err := cfg.Unmarshal(node, &pl); err != nil {
+		var former Former
+		if err := cmp.Or(cfg.Unmarshal(node, &pl), cfg.Unmarshal(node, &former)); err != nil {
 			return nil, err
+		}
+		if former.ID != "" {
+			pl.Former = &former
 		}
 		b.Parts = append(b.Parts, pl)
 	}

@@ -24,11 +24,11 @@ func (a *Assembly) planStages() {
 		case from == nil:
 			p.leaves = -1
 		case p.Parent == from:
-			p.leaves = max(from.leaves, cuts[p]-1)
+			p.leaves = max(from.leaves, int32(cuts[p]-1))
 		default:
-			p.leaves = max(from.leaves, cuts[from]-1)
+			p.leaves = max(from.leaves, int32(cuts[from]-1))
 		}
-		a.nextDrops = a.nextDrops || p.leaves >= 0 && p.leaves == a.nextStage
+		a.nextDrops = a.nextDrops || p.leaves >= 0 && p.Leaves() == a.nextStage
 	})
 }
 
@@ -82,7 +82,7 @@ func (a *Assembly) StageIsDue() bool {
 		if !e.Burning() {
 			continue
 		}
-		if !a.nextDrops || e.Common().Part.leaves == a.nextStage {
+		if !a.nextDrops || e.Common().Part.Leaves() == a.nextStage {
 			return false
 		}
 		for _, t := range e.Taps() {

@@ -79,7 +79,7 @@ func (p *Part) Tap(def *resource.Def, mode resource.FlowMode) *resource.Tap {
 	t := &resource.Tap{Def: def, Mode: mode}
 	p.taps = append(p.taps, t)
 	if a := p.Assembly; a.network != nil && mode == def.Flow {
-		a.network.Connect(a.plumbing, p.index, t)
+		a.network.Connect(a.plumbing, int(p.index), t)
 	} else {
 		a.Replumb()
 	}

@@ -54,7 +54,13 @@ type poolKey struct {
 type plan struct {
 	pools   []*pool
 	regions []int // by node: the lowest node that crossfeed joins it to; nil if no tap asks
-	feeds   map[feedKey][][]*pool
+	feeds   []feed
+}
+
+// feed is what taps that are alike reach.
+type feed struct {
+	feedKey
+	tiers [][]*pool
 }
 
 type feedKey struct {
@@ -84,7 +90,7 @@ func NewNetwork(pl Plumbing) *Network {
 func (n *router) plan(d *Def) *plan {
 	p := n.plans[d]
 	if p == nil {
-		p = &plan{feeds: map[feedKey][][]*pool{}}
+		p = new(plan)
 		if d.Flow == Stack {
 			p.regions = n.regions(d)
 		}
@@ -175,11 +181,11 @@ func (n *router) connect(node int, t *Tap) {
 		key.from = plan.regions[node]
 	default:
 	}
-	tiers, ok := plan.feeds[key]
-	if !ok {
-		tiers = rank(n.reach(plan, node, t), t.Mode)
-		plan.feeds[key] = tiers
+	i := slices.IndexFunc(plan.feeds, func(f feed) bool { return f.feedKey == key })
+	if i < 0 {
+		i, plan.feeds = len(plan.feeds), append(plan.feeds, feed{key, rank(n.reach(plan, node, t), t.Mode)})
 	}
+	tiers := plan.feeds[i].tiers
 	if t.tiers, t.only = tiers, nil; len(tiers) == 1 && len(tiers[0]) == 1 {
 		t.only = tiers[0][0]
 	}
