@@ -135,7 +135,7 @@ func (v *mirror) pull(record, memory []byte) error {
 		}
 	default:
 		address, size := le.Uint64(record[v.offset:]), le.Uint64(record[v.offset+8:])
-		if size > maxText || size > 0 && address > uint64(len(memory))-size {
+		if size > min(maxText, uint64(len(memory))) || size > 0 && address > uint64(len(memory))-size {
 			return fmt.Errorf("its text %s is over %d bytes long, or outside its memory", v.spec.Name, maxText)
 		}
 		if size == 0 {
